@@ -1,0 +1,1 @@
+"""Summaries of conversations, each sentence tied to the turns behind it."""

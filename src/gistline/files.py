@@ -1,0 +1,28 @@
+"""Writing a file so that a reader sees the old one or the whole new one."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only if the block completes."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        yield path  # a pipe or a device such as /dev/stdout has nothing to lose
+        return
+    path = path.resolve()  # keep a symbolic link, and replace what it points at
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        draft.touch()
+        if path.is_file():
+            shutil.copymode(path, draft)
+        yield draft
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
