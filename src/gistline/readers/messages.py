@@ -1,0 +1,78 @@
+"""From what a reader found to a Dialogue: the cleaning and the clock arithmetic that every format shares."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, time
+from typing import NamedTuple
+
+from gistline.dialogue import Dialogue, Turn
+
+When = float | time | datetime | None  # an offset in seconds, a time of day, or a date and time
+
+DAY = 86_400
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half an emoji, which cannot be printed
+
+
+class Message(NamedTuple):
+    speaker: str | None
+    text: str
+    when: When = None
+    private: bool = False
+    role: str | None = None
+
+
+def visible(text: str) -> str:
+    """Remove direction marks, and turn no-break spaces into spaces."""
+    if text.isascii():
+        return text
+    text = _LONE_SURROGATE.sub("\ufffd", _DIRECTION_MARKS.sub("", text))
+    return text.replace("\xa0", " ").replace("\u202f", " ")
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def build_dialogue(messages: Iterable[Message], id: str, roles: Mapping[str, str] | None = None) -> Dialogue:
+    turns = []
+    known_roles = dict(roles or {})
+    names: dict[str | None, str | None] = {None: None}  # also makes a long chat share its few name strings
+    clock = _Clock()
+    for speaker, text, when, private, role in messages:
+        if not (text := unix_lines(visible(text)).strip()):
+            continue
+        if speaker not in names:
+            names[speaker] = " ".join(visible(speaker or "").split()) or None
+        name = names[speaker]
+        if name and role:
+            known_roles.setdefault(name, visible(role))
+        turns.append(
+            Turn(name, text, clock.start(when), private, when if isinstance(when, datetime) else None)
+        )
+    return Dialogue(tuple(turns), visible(id), known_roles)
+
+
+class _Clock:
+    """Counts seconds from the first clock time that it is shown."""
+
+    def __init__(self) -> None:
+        self.first_date: datetime | None = None
+        self.first_time: float | None = None
+        self.last_time = 0.0
+
+    def start(self, when: When) -> float | None:
+        if isinstance(when, datetime):
+            first = self.first_date = self.first_date or when
+            if (first.tzinfo is None) != (when.tzinfo is None):
+                first, when = (at if at.tzinfo else at.replace(tzinfo=UTC) for at in (first, when))
+            return round((when - first).total_seconds(), 3)
+        if isinstance(when, time):
+            seconds = when.hour * 3600 + when.minute * 60 + when.second + when.microsecond / 1e6
+            if self.first_time is None:
+                self.first_time = seconds
+            elif seconds < self.last_time - DAY / 2:  # past midnight
+                self.first_time -= DAY
+            self.last_time = seconds
+            return round(seconds - self.first_time, 3)
+        return None if when is None else round(when, 3)
