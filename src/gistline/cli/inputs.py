@@ -1,28 +1,183 @@
 """The options that say what to read, shared by every command that takes conversations."""
 
 import argparse
+import re
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from pathlib import Path
 
+from gistline import readers
 from gistline.dialogue import Dialogue
-from gistline.errors import GistlineError
-from gistline.readers import read
-from gistline.selection import Selection
+from gistline.errors import GistlineError, InputError, MissingExtraError, UsageError
+from gistline.readers.audio import DEFAULT_MODEL
+from gistline.readers.dates import ORDERS
+from gistline.readers.times import OFFSET, offset
+from gistline.selection import Bound, Selection
+
+_SHOWN_IDS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--include-private", action="store_true")
-    parser.add_argument("--redact", action="store_true")
+    group = parser.add_argument_group("input")
+    group.add_argument(
+        "--input-format",
+        choices=readers.FORMAT_NAMES,
+        type=str.lower,
+        metavar="NAME",
+        help="read as this format, whatever the content looks like: %(choices)s",
+    )
+    group.add_argument(
+        "--date-order", choices=ORDERS, help="for dates such as 3/4/25, if the file leaves it open"
+    )
+    group.add_argument(
+        "--conversation", action="append", metavar="ID", help="only this channel, chat or ticket (repeatable)"
+    )
+    group.add_argument(
+        "--since",
+        type=_since,
+        metavar="WHEN",
+        help="from 2025-03-04, '2025-03-04 14:00', or an offset such as 12:30",
+    )
+    group.add_argument(
+        "--until", type=_until, metavar="WHEN", help="up to and including this day, time or offset"
+    )
+    group.add_argument(
+        "--speaker",
+        action="append",
+        type=_rename,
+        metavar="LABEL=NAME",
+        help="as in SPEAKER_00=Ana (repeatable)",
+    )
+    group.add_argument(
+        "--include-private", action="store_true", help="also use direct messages and internal notes"
+    )
+    group.add_argument(
+        "--redact",
+        action="store_true",
+        help="mask e-mail addresses and phone numbers, as well as payment cards",
+    )
+    group = parser.add_argument_group("recordings")
+    group.add_argument(
+        "--whisper-model", metavar="MODEL", help=f"a hub name or a folder (default: {DEFAULT_MODEL})"
+    )
+    group.add_argument("--audio-language", metavar="CODE", help="such as en or de (default: detect it)")
+    group.add_argument("--rttm", metavar="FILE", help="who speaks when, from a diarizer")
+    group.add_argument(
+        "--participants",
+        action="store_true",
+        help="the files are one conversation, each named after its speaker",
+    )
+
+
+def _bound(value: str, time_of_day: time) -> Bound:
+    if re.fullmatch(rf"{OFFSET}|\d{{1,7}}(?:\.\d+)?", value):
+        return offset(value)
+    try:
+        return (
+            datetime.fromisoformat(value)
+            if ":" in value
+            else datetime.combine(date.fromisoformat(value), time_of_day)
+        )
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{value!r} is not a date such as 2025-03-04 or '2025-03-04 14:00', nor an offset such as 12:30"
+        ) from None
+
+
+def _since(value: str) -> Bound:
+    return _bound(value, time.min)
+
+
+def _until(value: str) -> Bound:
+    return _bound(value, time.max)
+
+
+def _rename(value: str) -> tuple[str, str]:
+    label, _, name = map(str.strip, value.partition("="))
+    if not (label and name):
+        raise argparse.ArgumentTypeError(f"{value!r} is not LABEL=NAME, such as SPEAKER_00=Ana")
+    return label, name
 
 
 def selection(args: argparse.Namespace) -> Selection:
-    return Selection(args.include_private, args.redact)
+    return Selection(args.include_private, args.redact, args.since, args.until, dict(args.speaker or ()))
 
 
 def dialogues(
     paths: list[str], args: argparse.Namespace, on_error: Callable[[GistlineError], None]
 ) -> Iterator[Dialogue]:
-    for path in paths:
+    """The conversations in `paths`, as they are in the files. Apply `selection(args)` to each."""
+    chosen = selection(args)
+    wanted = {_comparable(id): id for id in args.conversation or ()}
+    ids: dict[str, str] = {}
+    labels: set[str] = set()
+    for group in [paths] if args.participants else ([path] for path in paths):
         try:
-            yield from read(path)
-        except GistlineError as error:
+            found = _read(group, args)
+        except (InputError, MissingExtraError) as error:
             on_error(error)
+            continue
+        for dialogue in found:
+            ids[_comparable(dialogue.id)] = dialogue.id
+            if not wanted or _comparable(dialogue.id) in wanted:
+                labels.update(dialogue.speakers)
+                yield dialogue
+    for key, id in wanted.items():
+        if ids and key not in ids:
+            on_error(
+                InputError(f"There is no conversation {id!r}. Choose from: {_some(list(ids.values()))}.")
+            )
+    for label in chosen.speakers:
+        if labels and label not in labels:
+            print(
+                f"gistline: Nobody is labelled {label!r}. The speakers: {_some(sorted(labels))}.",
+                file=sys.stderr,
+            )
+
+
+def _comparable(id: str) -> str:
+    return id.removeprefix("#").casefold()
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _SHOWN_IDS} more" if len(names) > _SHOWN_IDS else ""
+    return ", ".join(names[:_SHOWN_IDS]) + more
+
+
+def _read(paths: list[str], args: argparse.Namespace) -> list[Dialogue]:
+    with _progress_bar() as progress:
+        options = readers.Options(
+            args.date_order, args.whisper_model, args.audio_language, args.rttm, progress
+        )
+        if args.participants:
+            if "-" in paths:
+                raise UsageError(
+                    "--participants takes each name from a file. Give files, not standard input."
+                )
+            return [readers.read_participants(paths, options)]
+        if paths == ["-"]:
+            return readers.read_stream(sys.stdin.buffer, "stdin", args.input_format, options)
+        return readers.read_file(Path(paths[0]), args.input_format, options)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    """The bar appears with the first report, so only for recordings."""
+    bar = None
+
+    def report(done: float) -> None:
+        nonlocal bar
+        if bar is None:
+            from tqdm import tqdm
+
+            layout = "Transcribing {percentage:3.0f}% {bar} {elapsed}<{remaining}"
+            bar = tqdm(total=100, bar_format=layout, leave=False)
+        bar.update(int(done * 100) - bar.n)
+
+    try:
+        yield report
+    finally:
+        if bar is not None:
+            bar.close()

@@ -2,25 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 
-# Not the colon of a time, a web address or a smiley. Brackets in a name may hold anything.
+Split = tuple[str, str] | None  # what may be a speaker's label, and the rest of the line
+
+# The colon of a time, a web address or a smiley ends no label. Brackets in a name may hold anything.
 _LABELLED = re.compile(
     r"\s*+(?P<label>(?:[^:：\n(]|\([^()\n]{0,40}\)){1,80}+)"
-    r"(?:：|:(?=\s|$)|(?<!\d):(?![/\\()]|-?[DPp()](?:\s|$))(?<!\s:)|:(?![\d/]))\s*"
+    r"(?:：|:(?=\s|$)|(?:(?<![\d\s]):|(?<!\s):(?!\d))(?![/\\()]|-?[DPp()](?:\s|$)))\s*"
 )
 _BRACKETED = re.compile(r"\s*+(?:\[(?P<square>[^\[\]\n]{1,40})\]|<(?P<angle>[^<>\n]{1,40})>)(?:\s*[:：])?\s*")
 _QUALIFIER = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
-_SENTENCE_MARKS = re.compile(r'[?!;=。，！？]|^(?:[-*•>"“]|\d+[.)]\s)')
+_SENTENCE_MARKS = re.compile(r'[?!;=。，！？]|^(?:[-*•>"“]|\d+[.)]\s)|^\d{3,}$')
 _NAME_PARTICLES = re.compile(
     r"de[lnr]?|d[aiu]|d[ao]s|l[ae]|v[ao]n|te[nr]|bin|ibn|[ae]l|y|of|and|from|i[A-Z].*"
 )
-_NOT_A_NAME = re.compile(
-    r"(?:notes?|nb|p\.? ?p?\.?s\.?|fyi|btw|edit|update|reminder|warning|important|todo|example|e\.g\.|re|cc"
+_SENTENCE_WORDS = re.compile(
+    r"\b(?:the|an?|to|is|are|was|be|one|two|three|this|that|these|here|i|we|you|it|my|our|your|for|in|on|at|so"
+    r"|but|like|please|said|says|things?|questions?|notes?|news|ideas?|steps?|list|number|next|last)\b",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(
+    r"notes?|nb|p\.? ?p?\.?s\.?|fyi|btw|edit|update|reminder|warning|important|todo|example|e\.g\.|re|cc"
     r"|(?:step|option|item|part|plan|day|phase)(?: \w{1,3})?|first|second|third|also|proposal|problem|reason"
     r"|error|link|address|e-?mail|phone|tel|price|total|status|result|deadline|decision|action items?|summary"
-    r"|date|time|duration|location|subject|title|topic|agenda|meeting|attendees|participants|present"
-    r"|https?|mailto)",
+    r"|date|time|duration|location|subject|title|topic|agenda|meeting|attendees|participants|present|speakers"
+    r"|transcript|https?|mailto",
     re.IGNORECASE,
 )
 _SOUND = re.compile(
@@ -28,10 +36,10 @@ _SOUND = re.compile(
     r"|cough\w*|sigh\w*",
     re.IGNORECASE,
 )
+_MOST_WORDS = 8
 
 
-def split_label(line: str) -> tuple[str, str] | None:
-    """What may be a speaker's label, and the rest of the line."""
+def split_label(line: str) -> Split:
     if ":" not in line and "：" not in line:
         return None
     if not (match := _LABELLED.match(line)) or not (label := match["label"].strip()):
@@ -41,8 +49,8 @@ def split_label(line: str) -> tuple[str, str] | None:
     return label, line[match.end() :]
 
 
-def split_bracketed_label(line: str) -> tuple[str, str] | None:
-    """The same for `[doctor] text` and `<nick> text`."""
+def _split_bracketed_label(line: str) -> Split:
+    """`[doctor] text` and `<nick> text`."""
     if not (match := _BRACKETED.match(line)):
         return None
     label = (match["square"] or match["angle"]).strip()
@@ -51,32 +59,46 @@ def split_bracketed_label(line: str) -> tuple[str, str] | None:
 
 def is_field(label: str) -> bool:
     """Whether this is a word that people put before a colon in notes, such as `Time` or `Step 2`."""
-    return bool(_NOT_A_NAME.fullmatch(label))
+    return bool(_FIELD.fullmatch(label))
 
 
+@lru_cache(maxsize=4096)
 def looks_like_name(label: str) -> bool:
     bare = _QUALIFIER.sub("", label) or label
     words = bare.split()
-    if not words or len(words) > 8 or _SENTENCE_MARKS.search(bare) or is_field(bare):
+    if not words or len(words) > _MOST_WORDS or _SENTENCE_MARKS.search(bare) or is_field(bare):
         return False
-    lower_case = [word for word in words if word[0].islower() and not _NAME_PARTICLES.fullmatch(word)]
-    if lower_case:
-        return len(words) == 1 or (len(words) == 2 and len(words[1]) == 1) or words[-1].isdigit()
-    return max(map(len, words)) <= 40 and not (len(words) == 1 and len(bare) > 12 and bare[0] > "\u2e7f")
+    if any(word[0].islower() and not _NAME_PARTICLES.fullmatch(word) for word in words):
+        return len(words) == 1 or (len(words) == 2 and (len(words[1]) == 1 or words[1].isdigit()))
+    unspaced_sentence = len(words) == 1 and len(bare) > 12 and bare[0] > "\u2e7f"
+    return not unspaced_sentence
 
 
-def speaker_labels(candidates: Iterable[str], lines: int) -> set[str]:
-    """Those of a text's candidate labels that are speakers, judged by their looks and by the whole text."""
-    counts = Counter(candidates)
-    every_line = counts.total() == lines  # then a label needs less to be believed
-    return {
-        label
-        for label, count in counts.items()
-        if looks_like_name(label)
-        or (
-            not is_field(label)
-            and len(words := _QUALIFIER.sub("", label).split()) <= 8
-            and (count > 1 or (every_line and len(words) <= 4))
-            and (every_line or not _SENTENCE_MARKS.search(label))
-        )
-    }
+def split_speakers(lines: Sequence[str]) -> list[Split]:
+    """For each line, its speaker and text; None where it names nobody. The whole text is the evidence."""
+    filled = sum(map(bool, lines))
+    splits = list(map(_split_bracketed_label, lines))
+    if sum(map(bool, splits)) * 2 <= filled:
+        splits = list(map(split_label, lines))
+    counts = Counter(split[0] for split in splits if split)
+    total = counts.total()
+    speakers = {label for label, count in counts.items() if _is_speaker(label, count, total, filled)}
+    opening = next((split for split, line in zip(splits, lines, strict=True) if line), None)
+    named = sum(counts[label] for label in speakers)
+    stray = named == len(speakers) and (named * 4 < filled or (named == 1 and filled > 2))
+    if stray and not (opening and opening[0] in speakers):
+        speakers.clear()  # prose with a colon or two
+    return [split if split and split[0] in speakers else None for split in splits]
+
+
+def _is_speaker(label: str, count: int, labelled: int, lines: int) -> bool:
+    if looks_like_name(label):
+        return True
+    if is_field(label):  # Price may be a surname, and Subject is half of an interview
+        return count > 1 and count * 4 >= labelled and not label.lower().startswith("note")
+    bare = _QUALIFIER.sub("", label)
+    words = len(bare.split())
+    if count > 1:
+        return words <= _MOST_WORDS and (labelled == lines or not _SENTENCE_MARKS.search(bare))
+    usual = labelled * 10 >= lines * 7
+    return usual and words <= 4 and not _SENTENCE_MARKS.search(bare) and not _SENTENCE_WORDS.search(bare)

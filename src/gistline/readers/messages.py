@@ -1,7 +1,8 @@
 """From what a reader found to a Dialogue: the cleaning and the clock arithmetic that every format shares."""
 
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable
 from datetime import UTC, datetime, time
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from gistline.dialogue import Dialogue, Turn
 When = float | time | datetime | None  # an offset in seconds, a time of day, or a date and time
 
 DAY = 86_400
-_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+# Terminal colours, control characters and direction marks
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half an emoji, which cannot be printed
 
 
@@ -20,37 +22,37 @@ class Message(NamedTuple):
     when: When = None
     private: bool = False
     role: str | None = None
+    sent: datetime | None = None  # for a file that gives a date beside the offset
 
 
 def visible(text: str) -> str:
-    """Remove direction marks, and turn no-break spaces into spaces."""
-    if text.isascii():
-        return text
-    text = _LONE_SURROGATE.sub("\ufffd", _DIRECTION_MARKS.sub("", text))
-    return text.replace("\xa0", " ").replace("\u202f", " ")
+    """Remove what does not show, and give one spelling to what looks the same."""
+    if not text.isprintable():
+        text = _LONE_SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
+        text = text.replace("\xa0", " ").replace("\u202f", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def build_dialogue(messages: Iterable[Message], id: str, roles: Mapping[str, str] | None = None) -> Dialogue:
+def build_dialogue(messages: Iterable[Message], id: str) -> Dialogue:
     turns = []
-    known_roles = dict(roles or {})
+    roles: dict[str, str] = {}
     names: dict[str | None, str | None] = {None: None}  # also makes a long chat share its few name strings
     clock = _Clock()
-    for speaker, text, when, private, role in messages:
+    for speaker, text, when, private, role, sent in messages:
         if not (text := unix_lines(visible(text)).strip()):
             continue
         if speaker not in names:
             names[speaker] = " ".join(visible(speaker or "").split()) or None
         name = names[speaker]
         if name and role:
-            known_roles.setdefault(name, visible(role))
-        turns.append(
-            Turn(name, text, clock.start(when), private, when if isinstance(when, datetime) else None)
-        )
-    return Dialogue(tuple(turns), visible(id), known_roles)
+            roles.setdefault(name, visible(role))
+        sent = when if isinstance(when, datetime) else sent
+        turns.append(Turn(name, text, clock.start(when), private, sent))
+    return Dialogue(tuple(turns), visible(id), roles)
 
 
 class _Clock:

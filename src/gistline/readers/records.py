@@ -1,0 +1,181 @@
+"""Rows with named fields, from a table or from JSON: one for each turn, or one for each conversation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import pairwise
+
+from gistline.dialogue import Dialogue
+from gistline.errors import InputError
+from gistline.readers.columns import recognize
+from gistline.readers.fields import Record, as_text, dig, is_true, keyword, objects
+from gistline.readers.labels import split_speakers
+from gistline.readers.messages import Message, When, build_dialogue, visible
+from gistline.readers.source import Source
+from gistline.readers.times import read_times
+
+_WHOLE_CONVERSATION = ("transcript", "dialog", "conversation", "turns", "messages", "utterances", "chatlog")
+_TURN_LISTS = "turns|messages|utterances|segments|dialogue|dialog|transcript|conversation|meeting_transcripts"
+_WRAPPED_LISTS = "conversations|dialogues|tickets|chats|data|results|records|rows|items"
+_PRIVATE_KINDS = {"private", "internal", "note", "internalnote", "privatenote", "whisper", "directmessage"}
+
+
+def read_json(source: Source) -> Iterator[Dialogue | Source]:
+    """JSON of no known producer: find the list of turns, or of conversations."""
+    document = source.json
+    id = as_text(dig(document, "id|conversation_id|dialogue_id|call_id|fname")) or source.id
+    if isinstance(document, dict):
+        lists = [
+            key for key in f"{_TURN_LISTS}|{_WRAPPED_LISTS}".split("|") if isinstance(document.get(key), list)
+        ]
+        lists = lists or [key for key in document if isinstance(dig(document[key], "0"), dict)]
+        if "text" in recognize(document) and not lists:
+            yield from read_records([document], source)
+        elif len(lists) == 1 or (lists and lists[0] in _TURN_LISTS.split("|")):
+            yield source.part(_with_roles(document[lists[0]], document.get("roles")), id)
+        elif lists and len(lists) == len(document):
+            yield from (source.part(turns, key) for key, turns in document.items())
+        else:
+            raise _no_text(list(document))
+    elif not isinstance(document, list) or not document:
+        yield build_dialogue([], id)
+    elif all(isinstance(item, str) for item in document):
+        yield source.part("\n".join(document), id)
+    elif all(isinstance(item, list) and len(item) == 2 and isinstance(item[1], str) for item in document):
+        yield build_dialogue((Message(as_text(speaker), text) for speaker, text in document), id)
+    elif any(map(_holds_conversation, document)):
+        yield from (source.part(item, f"{id}-{number}") for number, item in enumerate(document, 1))
+    else:
+        yield from read_records(objects(document), source)
+
+
+def _with_roles(turns: list[object], roles: object) -> list[object]:
+    """`gistline read` lists the roles once, beside the turns."""
+    if not isinstance(roles, dict):
+        return turns
+    return [
+        {"role": roles.get(as_text(turn.get("speaker"))), **turn} if isinstance(turn, dict) else turn
+        for turn in turns
+    ]
+
+
+def _holds_conversation(item: object) -> bool:
+    if not isinstance(item, dict):
+        return isinstance(item, list)
+    nested = dig(item, f"{_TURN_LISTS}|conversations|comments|conversation_parts|mapping|results|Transcript")
+    return isinstance(nested, list | dict)
+
+
+def _no_text(names: Sequence[str]) -> InputError:
+    shown = ", ".join(name[:30] for name in names[:8]) + ", ..." * (len(names) > 8)
+    return InputError(
+        f"none of its fields ({shown}) is named as a conversation's text. "
+        "Call it 'text', beside a 'speaker'; or 'dialogue', if it holds a whole transcript."
+    )
+
+
+def read_records(records: Sequence[Record], source: Source) -> Iterator[Dialogue | Source]:
+    names = list(dict.fromkeys(name for record in records for name in record))
+    columns = recognize(names)
+    if "text" not in columns:
+        raise _no_text(names)
+
+    def column(part: str) -> list[object]:
+        name = columns.get(part)
+        return [None if name is None else record.get(name) for record in records]
+
+    texts = column("text")
+    if _are_transcripts(texts, columns):
+        ids = column("id" if "id" in columns else "conversation")
+        for number, (id, transcript) in enumerate(zip(ids, texts, strict=True), 1):
+            fallback = f"{source.id}-{number}" if len(records) > 1 else source.id
+            content = transcript if isinstance(transcript, list | dict) else as_text(transcript)
+            yield source.part(content, as_text(id).strip() or fallback)
+        return
+
+    starts, dates = _times(column("start"), column("date"), column("time"), columns, source)
+    speakers = _one_spelling([dig(cell, "name|username|id") or cell for cell in column("speaker")])
+    flags = zip(column("private"), column("public"), column("visibility"), strict=True)
+    private = [
+        is_true(private) or bool(keyword(public) and not is_true(public)) or keyword(kind) in _PRIVATE_KINDS
+        for private, public, kind in flags
+    ]
+    roles = _one_spelling(column("role"))
+    speakers = [speaker or role for speaker, role in zip(speakers, roles, strict=True)]
+    messages = map(Message, speakers, map(as_text, texts), starts, private, roles, dates)
+    conversations: dict[str, list[Message]] = defaultdict(list)
+    id = source.id
+    for cell, message in zip(_conversation_ids(column("conversation"), column("id")), messages, strict=True):
+        id = cell or id  # merged cells hold the value in their first row only
+        conversations[id].append(message)
+    for id, found in conversations.items():
+        yield build_dialogue(_oldest_first(found), id)
+
+
+def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
+    named = any(word in keyword(columns["text"]) for word in _WHOLE_CONVERSATION)
+    if named and "speaker" not in columns and "start" not in columns:
+        return True
+    if keyword(columns.get("speaker")).startswith("speaker"):
+        return False
+    sample = [text for text in texts[:20] if text]
+    if named and any(isinstance(text, list) for text in sample):
+        return True
+    labelled = [sum(map(bool, split_speakers(as_text(text)[:2000].splitlines()))) for text in sample]
+    return (named or "speaker" not in columns) and sum(count > 1 for count in labelled) * 2 > len(sample)
+
+
+def _times(
+    starts: list[object], days: list[object], clocks: list[object], columns: dict[str, str], source: Source
+) -> tuple[list[When], list[datetime | None]]:
+    """What places each turn, and its date where that is a second thing."""
+
+    def read(values: Sequence[object], part: str) -> list[When]:
+        in_milliseconds = keyword(columns.get(part)).endswith(("ms", "millis", "milliseconds"))
+        per_second = 1000 if in_milliseconds else 1 if part == "start" else None
+        return read_times(values, source.options.date_order, per_second=per_second)
+
+    offsets = read(starts, "start")
+    if (
+        "date" in columns
+        and "time" in columns
+        and not all(isinstance(at, datetime) for at in read(clocks[:1], "time"))
+    ):
+        clocks = [_on_day(day, clock) for day, clock in zip(days, clocks, strict=True)]
+    sent = read(clocks if "time" in columns else days, "time")
+    placed = offsets if any(at is not None for at in offsets) else sent
+    return placed, [at if isinstance(at, datetime) else None for at in sent]
+
+
+def _on_day(day: object, clock: object) -> object:
+    if ":" not in as_text(clock):
+        return clock
+    return f"{day.date() if isinstance(day, datetime) else as_text(day).strip()} {as_text(clock).strip()}"
+
+
+def _one_spelling(cells: Sequence[object]) -> list[str]:
+    """`Agent`, `agent` and `agent.` in one column are one speaker, in the spelling used most."""
+    labels = [visible(as_text(cell)).strip() for cell in cells]
+    usual: dict[str, str] = {}
+    spelled = {
+        label: usual.setdefault(
+            keyword(label) if label.rstrip(".:").isalpha() else label, label.removesuffix(":")
+        )
+        for label, _ in Counter(labels).most_common()
+    }
+    return [spelled[label] for label in labels]
+
+
+def _conversation_ids(cells: Sequence[object], row_ids: Sequence[object]) -> list[str]:
+    """A bare `id` numbers conversations if it repeats, and turns if it does not."""
+    if not any(cell is not None for cell in cells):
+        filled = [text for cell in row_ids if (text := as_text(cell))]
+        cells = row_ids if len(set(filled)) * 3 <= len(filled) * 2 else cells
+    return [visible(as_text(cell)).strip().removesuffix(".0") for cell in cells]
+
+
+def _oldest_first(messages: list[Message]) -> list[Message]:
+    """Help desks and APIs often list the newest first."""
+    sent = [message.when.replace(tzinfo=None) for message in messages if isinstance(message.when, datetime)]
+    backwards = len(sent) == len(messages) and sent[0] > sent[-1] and all(a >= b for a, b in pairwise(sent))
+    return messages[::-1] if backwards else messages

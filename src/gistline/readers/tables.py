@@ -1,0 +1,165 @@
+"""CSV, TSV, XLSX and Parquet: finding the header, and handing on the rows below it."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from gistline.dialogue import Dialogue
+from gistline.errors import InputError, require_extra
+from gistline.readers import limits
+from gistline.readers.columns import recognize
+from gistline.readers.fields import Record, as_text
+from gistline.readers.labels import split_speakers
+from gistline.readers.records import read_records
+from gistline.readers.source import Source, naming, unpacking
+
+Row = Sequence[object]
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 30  # how far down the header may be
+_SUFFIXES = (".csv", ".tsv")
+_RULE = re.compile(r"[-: ]*")
+
+
+def _known_columns(row: Row) -> int:
+    """How many cells name a part of a turn; 0 unless the text is one of them."""
+    names = [as_text(cell) for cell in row[:1000]]
+    columns = recognize(names)
+    return len(set(columns.values())) if "text" in columns and not any(": " in name for name in names) else 0
+
+
+def _header_line(source: Source) -> tuple[int, str, int]:
+    """The best header's count of known columns, its separator, and its index."""
+    lines = source.text[:100_000].split("\n")[:_TITLE_ROWS]
+    choices = (
+        (_known_columns(line.split(separator)), separator, index)
+        for index, line in enumerate(lines)
+        for separator in [separator for separator in _SEPARATORS if separator in line] or ","
+    )
+    return max(choices, key=lambda choice: choice[0])
+
+
+def is_delimited(source: Source) -> bool:
+    if source.inline:
+        return False
+    known = _header_line(source)[0]
+    if known > 1:
+        return True
+    if sum(map(bool, split_speakers(source.opening))) * 2 > len(source.opening):
+        return known > 0 and source.suffix in _SUFFIXES
+    # A table with other columns is refused by name, rather than read as prose.
+    widths = {len(re.findall(r"[,;](?! )|\t", line)) for line in source.opening[:3]}
+    return source.suffix in _SUFFIXES or (len(source.opening) > 2 and len(widths) == 1 and min(widths) > 1)
+
+
+def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
+    _, separator, skipped = _header_line(source)
+    text = source.text.split("\n", skipped)[-1]
+    spaced = separator != "\t" and f"{separator} " in text.partition("\n")[0]
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole meeting
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
+    try:
+        rows = list(reader)
+    except csv.Error:
+        if separator in ",;":
+            raise InputError(
+                f"a quotation mark is not closed, or not doubled, "
+                f"at or above line {skipped + reader.line_num}. Correct it, or save the file from a spreadsheet."
+            ) from None
+        rows = [line.split(separator) for line in text.split("\n")]  # most writers of TSV quote nothing
+    header, *body = rows or [[]]
+    if separator == "|":
+        body = [row for row in body if not all(map(_RULE.fullmatch, row))]
+    if separator == "\t" and header[:2] == ["start", "end"] and all(row[0].isdigit() for row in body if row):
+        header[0] = "start_ms"  # Whisper's TSV
+    yield from read_records(_records(header, body, skipped, separator + " " * spaced), source)
+
+
+def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | None = None) -> list[Record]:
+    names = [as_text(cell).strip() for cell in header]
+    positions = {name: index for index, name in reversed(list(enumerate(names))) if name}
+    columns = recognize(name for name in names if name)
+    if "text" not in columns:
+        return [dict.fromkeys(filter(None, names))]
+    wanted = {name: positions[name] for name in columns.values()}
+    text = wanted[columns["text"]]
+    records: list[Record] = []
+    for number, row in enumerate(rows, skipped + 2):
+        if row == header or not any(as_text(cell).strip() for cell in row):
+            continue
+        if separator and any(row[len(names) :]) and text == len(names) - 1:  # typed without quotes
+            row = [*row[:text], separator.join(map(as_text, row[text:]))]
+        elif separator and (any(row[len(names) :]) or len(row) <= text):
+            raise InputError(
+                f"row {number} has {len(row)} cells where the header has {len(names)}. "
+                "Put text that holds a separator or a line break in quotation marks."
+            )
+        records.append({name: row[index] if index < len(row) else None for name, index in wanted.items()})
+    if not records:
+        raise InputError("it has a header but no rows. Check that the export finished.")
+    return records
+
+
+def is_xlsx(source: Source) -> bool:
+    return "xl/workbook.xml" in source.archive.namelist()
+
+
+def read_xlsx(source: Source) -> Iterator[Dialogue | Source]:
+    sheets = _sheets(source)
+    headers = {
+        title: max(
+            ((_known_columns(row), -index) for index, row in enumerate(rows[:_TITLE_ROWS])), default=(0, 0)
+        )
+        for title, rows in sheets.items()
+    }
+    # A sheet of notes may well have a cell that says `Comment`.
+    least = min(2, max((known for known, _ in headers.values()), default=0))
+    tables = [title for title, (known, _) in headers.items() if known >= least and sheets[title]]
+    for title in tables:
+        header, *rows = islice(sheets[title], -headers[title][1], None)
+        if rows or len(tables) == 1:
+            with naming(f"sheet {title!r}"):
+                named = source if len(tables) == 1 else replace(source, id=title)
+                yield from read_records(_records(header, rows, -headers[title][1]), named)
+
+
+def _sheets(source: Source) -> dict[str, list[Row]]:
+    import openpyxl
+
+    source.reserve(name for name in source.archive.namelist() if "/media/" not in name)
+    sheets: dict[str, list[Row]] = {}
+    cells = 0
+    with unpacking("XLSX", Exception), warnings.catch_warnings(action="ignore"):  # it warns about styles
+        for sheet in openpyxl.load_workbook(source.rewound(), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # some writers declare too few rows
+            rows = sheets[sheet.title] = []
+            for row in sheet.iter_rows(values_only=True):
+                cells += len(row) or 10
+                limits.refuse_above(limits.CELLS, cells, "cells")
+                rows.append(row)
+    return sheets
+
+
+def read_parquet(source: Source) -> Iterator[Dialogue | Source]:
+    require_extra("parquet", "pyarrow")
+    import pyarrow
+    import pyarrow.parquet
+
+    records: list[Record] = []
+    allowance = limits.Allowance(source.size)
+    with unpacking("Parquet", pyarrow.ArrowException):
+        table = pyarrow.parquet.ParquetFile(source.rewound())
+        limits.refuse_above(limits.LINES, table.metadata.num_rows, "rows")
+        names = table.schema_arrow.names
+        columns = recognize(names)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        limits.Allowance(source.size).spend(sum(group.total_byte_size for group in groups))
+        if "text" in columns:
+            for batch in table.iter_batches(256, columns=sorted(set(columns.values())), use_threads=False):
+                allowance.spend(batch.nbytes)  # a repeated value is stored once, so the sizes above miss it
+                records += batch.to_pylist()
+    yield from read_records(records or [dict.fromkeys(names)], source)
