@@ -5,7 +5,7 @@ Turns keep their places and texts keep their lengths, so evidence still points i
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
@@ -89,7 +89,7 @@ _GROUP = re.compile(
     rf"|(?:(?P<repeat>double|triple) )?(?P<word>{'|'.join(_SPOKEN)}))\b",
     re.IGNORECASE,
 )
-_PAUSE = re.compile(r"[\s,.…()–—-]{0,4}(?:(?:uh+|um+|er+m?|dash|space)[\s,.…-]{1,4})?", re.IGNORECASE)
+_PAUSE = re.compile(r"[\s,./…()–—-]{0,4}(?:(?:uh+|um+|er+m?|dash|space)[\s,.…-]{1,4})?", re.IGNORECASE)
 
 # The issuers' prefixes and lengths keep most other numbers that pass the Luhn check unmasked.
 _USUAL_CARD = re.compile(r"(?:[2-6]\d|8[12]|97)\d{14}|3[47]\d{13}|3[0689]\d{12}")
@@ -108,6 +108,9 @@ class _Number(NamedTuple):
     digits: str
 
 
+Run = Sequence[_Number]  # groups of digits that only a pause parts
+
+
 def _groups(turn: int, text: str) -> Iterator[_Number]:
     for match in _GROUP.finditer(text):
         if figures := match["figures"]:
@@ -120,7 +123,6 @@ def _groups(turn: int, text: str) -> Iterator[_Number]:
 
 
 def _runs(turn: int, text: str) -> list[list[_Number]]:
-    """The groups of digits in a text, gathered where only a pause parts them."""
     runs: list[list[_Number]] = []
     for group in _groups(turn, text):
         if runs and _PAUSE.fullmatch(text, runs[-1][-1].end, group.start):
@@ -130,7 +132,7 @@ def _runs(turn: int, text: str) -> list[list[_Number]]:
     return runs
 
 
-def _joined(groups: Sequence[_Number]) -> _Number:
+def _joined(groups: Run) -> _Number:
     return _Number(groups[0].turn, groups[0].start, groups[-1].end, "".join(group.digits for group in groups))
 
 
@@ -139,72 +141,84 @@ def _passes_luhn(digits: str) -> bool:
     return (doubled + sum(map(int, digits[::-2]))) % 10 == 0
 
 
-def _cards(parts: Sequence[_Number]) -> Iterator[Sequence[_Number]]:
+def _cards(parts: Run) -> Iterator[Run]:
     """The stretches of `parts` that spell a card number. An expiry date may well follow it."""
     for first in range(len(parts)):
+        if parts[first].digits[0] in "017":  # no issuer
+            continue
         digits = ""
         for last in range(first, len(parts)):
             digits += parts[last].digits
             if len(digits) > _LONGEST_CARD:
                 break
             alone = last - first + 1 in (1, len(parts))
-            if (_USUAL_CARD.fullmatch(digits) or (alone and _RARE_CARD.fullmatch(digits))) and _passes_luhn(
-                digits
-            ):
+            issued = _USUAL_CARD.fullmatch(digits) or (alone and _RARE_CARD.fullmatch(digits))
+            if issued and _passes_luhn(digits):
                 yield parts[first : last + 1]
 
 
-def _split_cards(pieces: Sequence[_Number], turns: Sequence[Turn]) -> Iterator[_Number]:
+def _chains(runs: Sequence[Run], turns: Sequence[Turn]) -> Iterator[list[Run]]:
+    """Runs in nearby turns: of each speaker, and of everyone, because diarization makes mistakes."""
+    voices: dict[str | None, list[Run]] = defaultdict(list)
+    for run in runs:
+        voices[turns[run[0].turn].speaker].append(run)
+    for spoken in (*voices.values(), runs):
+        chain: list[Run] = []
+        for run in spoken:
+            if chain and run[0].turn - chain[-1][0].turn > _MOST_TURNS_BETWEEN_PIECES + 1:
+                yield chain
+                chain = []
+            chain.append(run)
+        yield chain
+
+
+def _split_cards(runs: Sequence[Run], turns: Sequence[Turn]) -> Iterator[_Number]:
     """The pieces of cards that were dictated with words or other turns in between, and their read-backs."""
-    chains: dict[object, list[list[_Number]]] = defaultdict(list)
-    by_turn: dict[int, list[_Number]] = defaultdict(list)
-    for piece in pieces:
-        by_turn[piece.turn].append(piece)
-        for voice in (turns[piece.turn].speaker, ...):  # `...` is everyone: diarization makes mistakes
-            chain = chains[voice]
-            if chain and piece.turn - chain[-1][-1].turn <= _MOST_TURNS_BETWEEN_PIECES + 1:
-                chain[-1].append(piece)
-            else:
-                chain.append([piece])
-    card_talk = {index for index in by_turn if _is_dictation(turns, index, by_turn[index])}
+    whole = {group: _joined(run) for run in runs for group in run}
+    long = [run for run in runs if len(whole[run[0]].digits) >= 3]
     numbers: dict[int, set[str]] = defaultdict(set)
-    for parts in (parts for chain in chains.values() for parts in chain):
-        for card in _cards(parts):
-            if card[0].turn in card_talk:
+    for chain in (*_chains(long, turns), *_chains(runs, turns)):
+        for card in _cards([group for run in chain for group in run]):
+            if card[0].start == whole[card[0]].start and _is_dictation(card, turns):
+                yield from (whole[group] for group in card)
                 for index in range(card[0].turn, card[-1].turn + 2):
-                    numbers[index].add("".join(piece.digits for piece in card))
-    known = {index: " ".join(found) for index, found in numbers.items()}
-    return (piece for piece in pieces if piece.digits in known.get(piece.turn, ""))
+                    numbers[index].add(_joined(card).digits)
+    for piece in (whole[run[0]] for run in long):
+        if any(piece.digits in number for number in numbers.get(piece.turn, ())):
+            yield piece
 
 
-def _is_dictation(turns: Sequence[Turn], index: int, pieces: Sequence[_Number]) -> bool:
+def _is_dictation(card: Run, turns: Sequence[Turn]) -> bool:
     """One in ten lists of prices passes the Luhn check, so scattered digits need more to go on."""
-    if sum(piece.end - piece.start for piece in pieces) * 3 >= len(turns[index].text):
+    indexes = {group.turn for group in card}
+    if sum(group.end - group.start for group in card) * 3 >= sum(len(turns[index].text) for index in indexes):
         return True
-    return any(_CARD_TALK.search(turn.text) for turn in turns[max(0, index - 6) : index + 3])
+    nearby = turns[max(0, card[0].turn - 6) : card[0].turn + 3]
+    start = card[0].start  # a long turn is searched only around the number
+    return any(_CARD_TALK.search(turn.text[:300] + turn.text[max(0, start - 300) : start]) for turn in nearby)
 
 
 def mask_cards(turns: Sequence[Turn]) -> list[str]:
     """Each turn's text, with payment card numbers masked."""
     found: list[_Number] = []
-    pieces: list[_Number] = []
+    pieces: list[Run] = []
     for index, turn in enumerate(turns):
         for run in _runs(index, turn.text):
-            whole = _joined(run)
-            if cards := list(_cards(run)) if len(whole.digits) >= 13 else []:
+            _, start, end, digits = _joined(run)
+            if len(digits) >= 13 and (cards := list(_cards(run))):
                 found += map(_joined, cards)
-            elif len(whole.digits) >= 3:
-                pieces.append(whole)
+            elif len(digits) >= 3 or start == 0 or end >= len(turn.text) - 1:  # a caption may cut anywhere
+                pieces.append(run)
     texts = [turn.text for turn in turns]
-    spans: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    spans: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for number in (*found, *_split_cards(pieces, turns)):
-        spans[number.turn].append((number.start, number.end))
+        spans[number.turn].add((number.start, number.end))
     for index, hidden in spans.items():
         texts[index] = _masked(texts[index], hidden)
     return texts
 
 
-def _masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+def _masked(text: str, spans: Collection[tuple[int, int]]) -> str:
     """Separators are masked too, because the lengths of spoken digits would give them away."""
     if not spans:
         return text
@@ -223,7 +237,7 @@ _REFERENCE = re.compile(
     r"(?:\b(?:order|ticket|invoice|tracking|reference|case|serial)\b[\w :#]{0,14}|[#$€£]|[A-Z]-?)$"
 )
 _DATE_OR_AMOUNT = re.compile(
-    r"(?:\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-](?:19|20)\d\d)(?: \d\d?)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+    r"(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)(?: \d\d?)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
     r"|[12]\d{3}(?:[, –-]+[12]\d{3})+"
 )
 _LOCAL_PHONE = re.compile(r"\d{3}-\d{4}")

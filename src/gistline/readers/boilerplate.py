@@ -47,6 +47,7 @@ def preamble(lines: Sequence[str]) -> Iterator[Message]:
     for line in filter(None, map(str.strip, lines)):
         field = (split := split_label(line)) and is_field(split[0])
         spoken = _SENTENCE_END.search(line) or line[0].islower() or len(line.split()) > _LONGEST_TITLE
-        if spoken and not (listing or field or (len(line) < 80 and _ABOUT_TRANSCRIPT.search(line))):
+        detail = len(line) < 80 and (line[0].isdigit() or _ABOUT_TRANSCRIPT.search(line))
+        if spoken and not (listing or field or detail):
             yield Message(None, line)
         listing = bool(_LIST_HEADING.fullmatch(line))

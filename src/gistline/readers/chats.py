@@ -102,7 +102,10 @@ def read_openai(source: Source) -> Iterator[Dialogue]:
     records = _shown_branch(document) if has(document, "mapping") else objects(_message_list(document))
     if has(document, "choices.0.message"):
         records = [*records, dig(document, "choices.0.message")]
-    messages = _OPENAI.messages(records, source.options.date_order)
+    messages = [
+        message._replace(speaker=keyword(message.role)) if message.speaker == message.role else message
+        for message in _OPENAI.messages(records, source.options.date_order)
+    ]
     yield build_dialogue(messages, as_text(dig(document, "id|conversation_id|title")) or source.id)
 
 

@@ -66,8 +66,9 @@ def _cues(lines: Sequence[str]) -> list[_Cue]:
     """Go by the timing lines, because editors and word processors add and lose blank lines."""
     above: list[str] = []
     found = list(entries(lines, _TIMING.fullmatch, above))
-    ids = [_take_id(before, numbered=False) for before in (above,)]
-    ids += [_take_id(below, numbered=bool(ids[0])) for _, below in found[:-1]]
+    first_id = next(filter(None, reversed(above)), "")
+    numbered = bool(_CUE_ID.fullmatch(first_id))
+    ids = [first_id, *(_take_id(below, numbered) for _, below in found[:-1])]
     cues = []
     for id, (timing, below) in zip(ids, found, strict=True):
         blocks = "\n".join(boilerplate.without_notices(below)).split("\n\n")
@@ -85,15 +86,11 @@ def _cues(lines: Sequence[str]) -> list[_Cue]:
 
 def _take_id(lines: list[str], numbered: bool) -> str:
     """Remove the next cue's identifier from the end of the lines above its timing."""
-    while numbered and lines and not lines[-1]:
-        lines.pop()
-    if not lines or not lines[-1]:
-        return ""
-    apart = len(lines) == 1 or not lines[-2]
-    shaped = _CUE_ID.fullmatch(lines[-1])
-    if any(lines[:-1]):
-        return lines.pop() if (shaped and (apart or numbered)) or (apart and len(lines) > 2) else ""
-    return lines.pop() if shaped and (len(lines) > 1 or not numbered) else ""
+    if numbered:
+        while lines and not lines[-1]:
+            lines.pop()
+        return lines.pop() if len(lines) > 1 and _CUE_ID.fullmatch(lines[-1]) else ""
+    return lines.pop() if len(lines) > 2 and not lines[-2] else ""
 
 
 def _start(stamp: str, unpadded: bool) -> float:

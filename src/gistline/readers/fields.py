@@ -102,7 +102,7 @@ class Fields:
     per_second: int = 1  # units of an offset
     role: str = ""
     keep: Callable[[Record], bool] = lambda _: True
-    private: Callable[[Record], bool] = lambda _: False
+    private: Callable[[Record], bool] = lambda record: is_true(dig(record, "private|internal"))
     render: Callable[[Any], str] = as_text
 
     def messages(self, records: Iterable[Record], date_order: str | None = None) -> list[Message]:

@@ -41,8 +41,9 @@ def _layout(lines: Sequence[str]) -> tuple[str, Header] | None:
         header = _header(layout, timed)
         bodies = [any(below) for _, below in entries(lines, header, [])]
         spoken = sum(bodies)
-        if spoken > labelled and spoken * 4 >= len(bodies) * 3 and (spoken > 1 or layout in _SURE):
-            counts[layout] = spoken * (2 if layout in _SURE else 1)
+        weight = spoken * (2 if layout in _SURE else 1)
+        if spoken > labelled and weight * 4 >= len(bodies) * 3 and weight > 1:
+            counts[layout] = weight
     best = max(counts, key=counts.__getitem__, default=None)
     return (best, _header(best, timed)) if best else None
 

@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Dialogue]:
     stamps: list[str | None] = [None] * len(lines)
     splits = split_speakers(lines)
     opens = list(map(bool, splits))
-    if any(map(_HAS_TIME.search, lines)):
+    if meet or any(map(_HAS_TIME.search, lines)):
         if stamped := _stamped(lines, splits):
             lines, stamps, splits, opens = stamped
         else:

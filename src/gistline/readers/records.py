@@ -35,6 +35,8 @@ def read_json(source: Source) -> Iterator[Dialogue | Source]:
             yield source.part(_with_roles(document[lists[0]], document.get("roles")), id)
         elif lists and len(lists) == len(document):
             yield from (source.part(turns, key) for key, turns in document.items())
+        elif len(nested := [value for value in document.values() if isinstance(value, dict)]) == 1:
+            yield source.part(nested[0], id)
         else:
             raise _no_text(list(document))
     elif not isinstance(document, list) or not document:

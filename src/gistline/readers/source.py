@@ -25,8 +25,8 @@ _SIGNATURES: dict[Kind, re.Pattern[bytes]] = {
     "zip": re.compile(rb"PK(?:\x03\x04|\x05\x06)"),
     "parquet": re.compile(rb"PAR1[\x00-\x1f]"),
     "audio": re.compile(
-        rb"(?:RIFF|RF64)....(?:WAVE|AVI )|ID3[\x02-\x04]|\xff[\xe2\xe3\xf1-\xf3\xf9-\xfb]|\x00...ftyp|OggS\x00"
-        rb"|fLaC|\x1a\x45\xdf\xa3|#!AMR|FORM....AIF|\x30\x26\xb2\x75|caff\x00",
+        rb"(?:RIFF|RF64)....(?:WAVE|AVI )|ID3[\x02-\x04]|\xff[\xe2\xe3\xf1-\xf3\xf9-\xfb]|\x00...ftyp"
+        rb"|OggS\x00|fLaC|\x1a\x45\xdf\xa3|#!AMR|FORM....AIF|\x30\x26\xb2\x75|caff\x00",
         re.DOTALL,
     ),
 }
@@ -42,7 +42,7 @@ _UNREAD = {
 }
 _JSON_START = re.compile(
     r"""\s*+(?://.*+\s*+)*+(?:\[\s*+)*+(?:\{\s*+["'}]"""
-    r"""|(?<=[\[\s])"(?:[^"\\]|\\.)*+"\s*[,\]]|\]\s*$)"""
+    r"""|(?<=[\[\s])"(?:[^"\\]|\\.)*+"\s*[,\]]|\]\s*$|(?<=\[\[\[))"""
 )
 _FENCED = re.compile(r"\s*+```\w* *\n(.*)\n```\s*+", re.DOTALL)
 _SPACE = re.compile(r"\s*")

@@ -52,7 +52,7 @@ def is_delimited(source: Source) -> bool:
     if sum(map(bool, split_speakers(source.opening))) * 2 > len(source.opening):
         return known > 0 and source.suffix in _SUFFIXES
     # A table with other columns is refused by name, rather than read as prose.
-    widths = {len(re.findall(r"[,;](?! )|\t", line)) for line in source.opening[:3]}
+    widths = {len(re.findall(r"[,;](?! )|(?<!:)\t", line)) for line in source.opening[:3]}
     return source.suffix in _SUFFIXES or (len(source.opening) > 2 and len(widths) == 1 and min(widths) > 1)
 
 
@@ -67,8 +67,8 @@ def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
     except csv.Error:
         if separator in ",;":
             raise InputError(
-                f"a quotation mark is not closed, or not doubled, "
-                f"at or above line {skipped + reader.line_num}. Correct it, or save the file from a spreadsheet."
+                f"a quotation mark is not closed, or not doubled, by line {skipped + reader.line_num}. "
+                "Correct it, or save the file from a spreadsheet."
             ) from None
         rows = [line.split(separator) for line in text.split("\n")]  # most writers of TSV quote nothing
     header, *body = rows or [[]]

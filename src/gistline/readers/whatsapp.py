@@ -7,7 +7,7 @@ from gistline.dialogue import Dialogue
 from gistline.errors import InputError
 from gistline.readers.boilerplate import preamble
 from gistline.readers.entries import entries
-from gistline.readers.messages import Message, build_dialogue
+from gistline.readers.messages import Message, build_dialogue, visible
 from gistline.readers.source import Source
 from gistline.readers.times import DATE_AND_CLOCK, pattern, read_times
 
@@ -27,8 +27,8 @@ _QUOTES = re.compile('["“”„«»「」]')
 _ATTACHMENT = re.compile(
     rf"{_MARK}?(?:<(?:[^\W\d]+(?:[ '’-][^\W\d]+){{1,5}}|[^\x00-\x7f][^<>]{{2,30}}"
     r"|[^<>:]{1,30}: [^<>]+\.\w{2,5})>"
-    r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w*|.{1,200}\.(?:pdf|docx?|xlsx?|pptx?|vcf|txt|zip|jpe?g|png|mp[34]))"
-    r" \((?:[^\W\d]+ [^\W\d]+(?: [^\W\d]+)?|[^\x00-\x7f]+)\))"
+    r"|[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()]+\)"
+    r"|.{1,200}\.\w{2,5} \((?:\w+ )?(?:attached|angehängt|adjunto|joint|anexado|allegato|bijgevoegd)\))"
 )
 _PLACEHOLDER = re.compile(
     r"(?:This message was deleted|You deleted this message|Waiting for this message|null"
@@ -53,8 +53,8 @@ _EDITED = re.compile(
     r"(?:bearbeitet|edit[óao]|modifi[éc]|bewerkt"
     r"|изменено|edytowan|düzenlendi|diedit|rediger|muokat|编辑|編輯|編集|수정|편집|تعديل|נערכה)[^<>]*)>"
 )
-_MEDIA_AFTER_CAPTION = re.compile(f"{_MARK}[^{_MARK}]{{1,60}}$")
-_DOCUMENT = re.compile(r".{1,200}\.\w{2,5}(?: • .{1,30})? ?")
+_MEDIA_AFTER_CAPTION = re.compile(f"(?<= ){_MARK}[^{_MARK}@]{{1,60}}$")
+_DOCUMENT = re.compile(r".{1,200}\.(?:\w{2,5} • .{1,30}|pdf|docx?|xlsx?|pptx?|txt|csv|zip) ?")
 
 
 def _layout(lines: Sequence[str]) -> re.Pattern[str] | None:
@@ -75,9 +75,10 @@ def read(source: Source) -> Iterator[Dialogue]:
     if not (layout := _layout(source.opening)):
         raise InputError("no line starts with WhatsApp's date and time. Try --input-format plain.")
     android = layout.pattern == _ANDROID
-    text = source.text.replace("\u202f", " ").replace("\xa0", " ")
+    text = source.text
     if text.count("\u200f") > text.count(_MARK):  # a phone set to a right-to-left language
         text = re.sub("\u200f(?=[/.،,\\d])|(?<=\\d)\u200f", "", text).replace("\u200f", _MARK)
+    text = _MARK.join(map(visible, text.split(_MARK)))
     above: list[str] = []
     stamps, said = [], []
     for header, below in entries(text.split("\n"), layout.match, above):
@@ -102,12 +103,13 @@ def _said(header: re.Match[str], below: list[str], android: bool) -> tuple[str, 
         if "<" not in first and not (header["marked"] and below):
             return None
         first = first.partition(">")[2]
-    elif not android and header["marked"]:
-        first = _MEDIA_AFTER_CAPTION.sub("", _EDITED.sub("", first))
-        first = "" if _DOCUMENT.fullmatch(first) else first
     text = "\n".join([first, *map(str.rstrip, below)]).rstrip() if below else first
     if text.endswith(">"):
         text = _EDITED.sub("", text)
+    if header["marked"] and not android:
+        text = _MEDIA_AFTER_CAPTION.sub("", text)
+        if _DOCUMENT.fullmatch(text):
+            return None
     if _PLACEHOLDER.fullmatch(text.lstrip(_MARK)):
         return None
     return sender[1].lstrip(f"{_MARK}~ "), text
