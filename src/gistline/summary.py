@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 FORMAT = 1
 Length = Literal["line", "brief", "full"]
+ANSWER = "answer"  # the key of every point that replies to a question
 ACTION = "action"  # every kind's key for something that someone will do
 
 

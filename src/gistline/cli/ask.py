@@ -1,0 +1,24 @@
+"""`gistline ask FILE QUESTION`"""
+
+import argparse
+
+from gistline.cli import inputs, output, settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a conversation file, or - for standard input")
+    parser.add_argument("question", metavar="QUESTION")
+    settings.add_engine_arguments(parser)
+    output.add_arguments(parser)
+    inputs.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    output.refuse_to_overwrite([args.file], args.output)
+    summarizer = settings.summarizer(args, inputs.selection(args))
+    failures = output.Failures()
+    dialogues = inputs.dialogues([args.file], args, failures)
+    output.write_summaries(
+        (summarizer.ask(dialogue, args.question) for dialogue in dialogues), args, failures
+    )
+    return failures.status

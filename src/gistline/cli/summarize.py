@@ -1,0 +1,41 @@
+"""`gistline FILE...`"""
+
+import argparse
+from collections.abc import Iterator
+from itertools import islice
+
+from gistline.cli import inputs, output, settings
+from gistline.errors import InputError
+from gistline.summary import Summary
+
+_AT_ONCE = 128  # conversations; enough to fill the model's batches
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a conversation file, or - for standard input"
+    )
+    settings.add_summary_arguments(parser)
+    output.add_arguments(parser)
+    inputs.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    output.refuse_to_overwrite(args.files, args.output)
+    summarizer = settings.summarizer(args, inputs.selection(args))
+    failures = output.Failures()
+
+    def summaries() -> Iterator[Summary]:
+        dialogues = inputs.dialogues(args.files, args, failures)
+        while group := list(islice(dialogues, _AT_ONCE)):
+            try:
+                yield from summarizer.summarize_many(group)
+            except InputError:  # one of them cannot be filtered as asked; find it and do the rest
+                for dialogue in group:
+                    try:
+                        yield summarizer.summarize(dialogue)
+                    except InputError as error:
+                        failures(error)
+
+    output.write_summaries(summaries(), args, failures)
+    return failures.status

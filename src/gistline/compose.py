@@ -1,0 +1,103 @@
+"""From checked sentences to a summary: no repeats, the length asked for, and the template's order."""
+
+from bisect import bisect_right
+from collections import Counter
+
+from gistline.engines.base import Draft
+from gistline.evidence.ground import Claim
+from gistline.evidence.review import Checked
+from gistline.plan.actions import spoken_owner, written_owner
+from gistline.plan.planner import Plan
+from gistline.summary import ACTION, Point, Topic
+from gistline.text.calendar import due_date
+from gistline.text.words import is_negated
+from gistline.topics.titles import capitalized, keyword_title
+
+_BRIEF_WORDS = 100
+_BRIEF_SENTENCES = 3  # for a short conversation
+
+
+def points(plan: Plan, checked: list[Checked]) -> tuple[Point, ...]:
+    kept = _shortened(plan, _distinct(plan, checked))
+    if plan.template.order == "template" and plan.length == "full":
+        # Keys that share a heading (as in a SOAP note) keep the template's order within it.
+        rank = {key: place for place, key in enumerate(plan.template.keys)}
+        kept.sort(key=lambda sentence: rank.get(sentence.key, -1))
+    starts = [topic.start for topic in plan.topics]
+    return tuple(_point(plan, sentence, bisect_right(starts, sentence.evidence[0]) - 1) for sentence in kept)
+
+
+def topics(plan: Plan, draft: Draft) -> tuple[Topic, ...]:
+    """They cover every turn, also those that had nothing to say."""
+    transcript = plan.transcript
+    starts = [0, *(transcript[topic.start].turn for topic in plan.topics[1:]), len(transcript.dialogue.turns)]
+    return tuple(
+        Topic(_title(plan, draft.titles.get(number, ""), topic), starts[number], starts[number + 1] - 1)
+        for number, topic in enumerate(plan.topics)
+    )
+
+
+def _title(plan: Plan, written: str, topic: range) -> str:
+    """A title is checked too: its names and numbers, and one of its words at least, were said."""
+    transcript = plan.transcript
+    if written and len(written.split()) <= 8:
+        claim = Claim.of(written, transcript)
+        related = [index for index in topic if claim.stems & transcript[index].stems]
+        if related and not claim.missing(transcript, related):
+            return capitalized(written)
+    return keyword_title(transcript, topic)
+
+
+def _distinct(plan: Plan, checked: list[Checked]) -> list[Checked]:
+    """Of sentences that say the same, the action stays, or else the first."""
+    kept: dict[int, Claim] = {}
+    for place in sorted(range(len(checked)), key=lambda place: checked[place].key != ACTION):
+        claim = Claim.of(checked[place].text, plan.transcript)
+        if not any(_repeats(claim, other) for other in kept.values()):
+            kept[place] = claim
+    return [checked[place] for place in sorted(kept)]
+
+
+def _repeats(claim: Claim, other: Claim) -> bool:
+    return (
+        len(claim.stems & other.stems) >= 0.8 * len(claim.stems | other.stems)
+        and claim.speakers[:1] == other.speakers[:1]
+        and set(claim.facts) <= set(other.facts)
+        and is_negated(claim.text) == is_negated(other.text)
+    )
+
+
+def _shortened(plan: Plan, checked: list[Checked]) -> list[Checked]:
+    if plan.length == "full" or plan.question:
+        return checked
+    if plan.is_short and not all(sentence.quoted for sentence in checked):
+        return checked[: 1 if plan.length == "line" else _BRIEF_SENTENCES]
+    starts = [topic.start for topic in plan.topics]
+    taken: Counter[int] = Counter()
+    waiting, kept, room = list(checked), [], 1 if plan.length == "line" else _BRIEF_WORDS
+
+    def worth(sentence: Checked) -> float:
+        weight = plan.weights[sentence.evidence].max() * (0.5 if sentence.quoted else 1)
+        return float(sentence.gist + weight / (1 + taken[bisect_right(starts, sentence.evidence[0])]))
+
+    while waiting and room > 0 and not (plan.is_short and len(kept) == _BRIEF_SENTENCES):
+        waiting.remove(best := max(waiting, key=worth))
+        kept.append(best)
+        taken[bisect_right(starts, best.evidence[0])] += 1
+        room -= len(best.text.split())
+    return [sentence for sentence in checked if sentence in kept]
+
+
+def _point(plan: Plan, sentence: Checked, topic: int) -> Point:
+    transcript = plan.transcript
+    owner = due = None
+    if sentence.key == ACTION:
+        said = transcript[sentence.evidence[0]]
+        owner = (
+            spoken_owner(said, transcript.cast)
+            if sentence.quoted
+            else written_owner(sentence.text, transcript.cast)
+        )
+        due = due_date(sentence.text)
+    evidence = transcript.evidence(sentence.evidence)
+    return Point(sentence.key, sentence.text, sentence.quoted, topic, owner, due, evidence)

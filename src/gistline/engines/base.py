@@ -1,0 +1,30 @@
+"""What every engine is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from gistline.plan.planner import Plan
+
+
+@dataclass(frozen=True)
+class DraftPoint:
+    key: str
+    text: str
+    sources: Sequence[int] = ()  # the utterances that it was written from, or that it quotes
+    quoted: bool = False
+    gist: bool = False  # says what the talk is about, rather than anything that was said
+
+
+@dataclass
+class Draft:
+    points: list[DraftPoint] = field(default_factory=list)
+    titles: dict[int, str] = field(default_factory=dict)  # by topic
+
+
+class Engine(Protocol):
+    name: str
+
+    def can_write(self, language: str) -> bool: ...
+
+    def draft(self, plans: Sequence[Plan]) -> list[Draft]: ...

@@ -1,0 +1,97 @@
+"""The default engine: a tuned flan-t5 that reads each window once and writes all its key points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from gistline.engines import prompts
+from gistline.engines.base import Draft, DraftPoint
+from gistline.engines.stand_ins import StandIns
+from gistline.plan.planner import Plan
+from gistline.plan.salience import is_built_in
+from gistline.plan.windows import WINDOW
+from gistline.runtime.model import Model
+from gistline.summary import ANSWER
+from gistline.templates import OVERVIEW
+from gistline.text.sentences import sentences
+
+
+class EmbeddedEngine:
+    name = "embedded"
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def can_write(self, language: str) -> bool:
+        return language == "en"
+
+    def draft(self, plans: Sequence[Plan]) -> list[Draft]:
+        writings = [_Writing(plan, StandIns(plan.transcript)) for plan in plans]
+        # A long conversation's overview is written from the notes on its parts, so in a second round.
+        for step in (_Writing.read, _Writing.look_back):
+            requests = [(writing, request) for writing in writings for request in step(writing)]
+            replies = self._model.generate([request.prompt for _, request in requests])
+            for (writing, request), reply in zip(requests, replies, strict=True):
+                writing.accept(request, reply)
+        return [writing.draft for writing in writings]
+
+
+@dataclass(frozen=True)
+class _Request:
+    prompt: str
+    sources: Sequence[int]
+    key: str | None = None  # of every sentence in the reply; None for notes, which name their own
+    topics: Sequence[int] = ()  # those that notes give titles to
+    gist: bool = False
+
+
+@dataclass
+class _Writing:
+    plan: Plan
+    stand_ins: StandIns
+    draft: Draft = field(default_factory=Draft)
+
+    def read(self) -> Iterator[_Request]:
+        plan, hide = self.plan, self.stand_ins.hide
+        if plan.question:
+            sources = plan.windows[0].utterances
+            yield _Request(
+                prompts.answer(self.stand_ins.passage(sources), hide(plan.question)), sources, ANSWER
+            )
+        elif plan.is_short and plan.length != "full":
+            sources = list(range(len(plan.transcript)))
+            prompt = prompts.line if plan.length == "line" else prompts.brief
+            yield _Request(
+                prompt(self.stand_ins.passage(sources)), sources, OVERVIEW, gist=plan.length == "line"
+            )
+        else:
+            keys = {p.key: "" if is_built_in(p) else hide(p.description) for p in plan.template.points}
+            keys = keys if plan.is_short else {prompts.TITLE: "", **keys}
+            for window in plan.windows:
+                prompt_text = prompts.notes(
+                    self.stand_ins.passage(*window.parts.values()), keys, whole=plan.is_short
+                )
+                yield _Request(prompt_text, window.utterances, topics=list(window.parts))
+
+    def look_back(self) -> Iterator[_Request]:
+        plan = self.plan
+        if plan.is_short or plan.question or (plan.length == "full" and OVERVIEW not in plan.template.keys):
+            return
+        notes = [point.text for point in self.draft.points]
+        every = sum(len(note.split()) for note in notes) // WINDOW + 1
+        if notes:
+            yield _Request(
+                prompts.line(self.stand_ins.hide(" ".join(notes[::every]))), (), OVERVIEW, gist=True
+            )
+
+    def accept(self, request: _Request, reply: str) -> None:
+        restore = self.stand_ins.restore
+        if request.key:
+            points = [
+                (request.key, text) for text in sentences(reply) if text.strip(".").lower() != prompts.NOTHING
+            ]
+        else:
+            titles, points = prompts.parse_notes(reply, self.plan.template.keys)
+            for topic, title in zip(request.topics, titles, strict=False):
+                self.draft.titles.setdefault(topic, restore(title))
+        drafted = [DraftPoint(key, restore(text), request.sources, gist=request.gist) for key, text in points]
+        self.draft.points = drafted[:1] + self.draft.points if request.gist else self.draft.points + drafted

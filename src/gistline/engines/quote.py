@@ -1,0 +1,85 @@
+"""The extractive engine: the speakers' own words, in any language, with no model to download."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistline.engines.base import Draft, DraftPoint
+from gistline.evidence.quotation import quotation
+from gistline.plan.planner import Plan
+from gistline.plan.revisions import revisions
+from gistline.plan.salience import is_question, key_chances
+from gistline.summary import ACTION, ANSWER
+from gistline.templates import OVERVIEW
+from gistline.text.words import content_stems
+
+_SURE_ACTION = 0.5  # an invented task costs more than a missed one
+
+
+class QuoteEngine:
+    name = "quote"
+
+    def can_write(self, language: str) -> bool:
+        return True
+
+    def draft(self, plans: Sequence[Plan]) -> list[Draft]:
+        return [Draft(_points(plan)) for plan in plans]
+
+
+def _points(plan: Plan) -> list[DraftPoint]:
+    chosen = _choose(plan)
+    points = []
+    for index, key in zip(chosen, _keys(plan, chosen), strict=True):
+        if key:
+            text, sources = quotation(plan.transcript, index)
+            points.append(DraftPoint(key, text, sources, quoted=True))
+    return points
+
+
+def _choose(plan: Plan) -> list[int]:
+    """The weightiest utterances that do not repeat each other, each with any later correction of it."""
+    transcript = plan.transcript
+    sizes = np.array([utterance.size for utterance in transcript.utterances])
+    scores = plan.weights * np.minimum(sizes, 8) / 8
+    if plan.question:
+        asked = content_stems(transcript.cast.without_names(plan.question))
+        if 2 * len(asked & transcript.places.keys()) < len(asked):
+            return []
+        scores = scores * [bool(asked & utterance.stems) for utterance in transcript.utterances]
+    budget = {"line": 1, "brief": min(90, 2.5 * transcript.size**0.5), "full": 5 * transcript.size**0.5}[
+        plan.length
+    ]
+    budget = min(budget, 60 if plan.question else 1500)
+    english = plan.language == "en"
+    revised = revisions(transcript, list(range(len(transcript)))) if english else {}
+    chosen: set[int] = set()
+    covered: set[str] = set()
+    for index in np.argsort(-scores, kind="stable").tolist():
+        stems = transcript[index].stems
+        if budget <= 0 or (plan.question and scores[index] <= 0):
+            break
+        if chosen and len(stems - covered) <= 0.4 * len(stems):
+            continue
+        group = [index]
+        if plan.question and is_question(transcript[index].text) and index + 1 < len(transcript):
+            group.append(index + 1)
+        if later := revised.get(index):
+            group = [max(later, key=lambda i: scores[i])] if plan.length == "line" else group + later
+        chosen.update(group)
+        covered |= stems
+        budget -= sizes[group].sum()
+    return sorted(chosen)
+
+
+def _keys(plan: Plan, chosen: list[int]) -> list[str | None]:
+    keys = plan.template.keys
+    if plan.question:
+        return [ANSWER] * len(chosen)
+    # The classifier knows only English.
+    if plan.length == "line" or plan.language != "en":
+        return [OVERVIEW] * len(chosen)
+    chances = key_chances(plan.transcript, chosen, plan.template)
+    if ACTION in keys:
+        column = chances[:, keys.index(ACTION)]
+        column[column < _SURE_ACTION] = 0
+    return [keys[int(row.argmax())] if row.any() else None for row in chances]

@@ -1,0 +1,1 @@
+"""Scoring summaries against public corpora."""

@@ -1,0 +1,1 @@
+"""Finding the turns behind a sentence, and judging it against them."""

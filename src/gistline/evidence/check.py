@@ -1,0 +1,63 @@
+"""Judging sentences: the exact check, then a cheap trained one, then the model where that is unsure."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gistline.engines import prompts
+from gistline.engines.stand_ins import StandIns
+from gistline.evidence.facts import Fact
+from gistline.evidence.ground import Claim, ground
+from gistline.evidence.support import context, support_features
+from gistline.heads import head
+from gistline.runtime.model import Model
+from gistline.transcript import Transcript
+
+THRESHOLD = 0.5  # for calling anyone's sentence supported
+_MAX_SENTENCE = 150  # words; six short spans cannot bear out more
+
+
+@dataclass
+class Finding:
+    transcript: Transcript
+    claim: Claim
+    evidence: list[int]  # the most telling utterance first
+    missing: list[Fact] = field(default_factory=list)
+    score: float = 0.0
+
+    @property
+    def is_exact(self) -> bool:
+        """The hard guarantee."""
+        return bool(self.evidence) and not self.missing
+
+
+def examine(
+    sentence: str, transcript: Transcript, hints: Sequence[int] = (), english: bool = True
+) -> Finding:
+    """Ground a sentence, and score it without the model."""
+    claim = Claim.of(sentence, transcript, english)
+    evidence = ground(claim, transcript, hints)
+    finding = Finding(transcript, claim, evidence, claim.missing(transcript, evidence))
+    if finding.is_exact and len(sentence.split()) <= _MAX_SENTENCE:
+        features = support_features(claim, transcript, evidence)
+        # The trained checks know only English; elsewhere, the share of its words that were said must do.
+        finding.score = float(head("support").chances([features])[0]) if english else 1 - features["uncited"]
+    return finding
+
+
+def second_opinion(model: Model, findings: Sequence[Finding]) -> None:
+    """Let the model read each sentence beside its context, and move its score."""
+    stand_ins = {
+        transcript: StandIns(transcript) for transcript in {finding.transcript for finding in findings}
+    }
+    questions = []
+    for finding in findings:
+        swap = stand_ins[finding.transcript]
+        passage = swap.passage(context(finding.claim, finding.transcript, finding.evidence))
+        questions.append(prompts.judge(passage, swap.hide(finding.claim.text)))
+    for finding, chance in zip(findings, model.chances(questions, prompts.SUPPORTED), strict=True):
+        finding.score = 1 / (1 + math.exp(-0.5 * _logit(finding.score) - 0.8 * _logit(chance)))
+
+
+def _logit(chance: float) -> float:
+    return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))

@@ -1,0 +1,57 @@
+"""The stages in order: plan, write, ground, check, compose."""
+
+from collections.abc import Sequence
+
+from gistline import compose
+from gistline.engines.base import Draft, Engine
+from gistline.engines.quote import QuoteEngine
+from gistline.evidence.review import Checked, review
+from gistline.plan.planner import Plan
+from gistline.runtime.model import Model
+from gistline.summary import Summary, TurnCounts
+from gistline.version import __version__
+
+
+def run(plans: Sequence[Plan], engine: Engine, model: Model) -> list[Summary]:
+    """One summary for each plan. The engine gets them together, so that it can batch."""
+    writable = [plan for plan in plans if len(plan.transcript) and engine.can_write(plan.language)]
+    drafts = engine.draft(writable)
+    written = dict(zip(writable, zip(drafts, review(writable, drafts, model), strict=True), strict=True))
+    summaries = []
+    for plan in plans:
+        draft, checked = written.get(plan, (Draft(), []))
+        # To a question, or to a user's own key points, "nothing" is an answer.
+        nothing_is_right = plan in written and (plan.question or not plan.is_general)
+        if checked or nothing_is_right or not len(plan.transcript):
+            summaries.append(_summary(plan, draft, checked, engine))
+        else:
+            quoted = QuoteEngine().draft([plan])
+            summaries.append(_summary(plan, draft, review([plan], quoted, model)[0], engine))
+    return summaries
+
+
+def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -> Summary:
+    dialogue = plan.transcript.dialogue
+    points = compose.points(plan, checked)
+    notes = []
+    if not engine.can_write(plan.language):
+        notes.append(
+            f"Summarized by quotation, because the {engine.name} writer cannot write this language ({plan.language})."
+        )
+        engine = QuoteEngine()
+    if not points:
+        notes.append(
+            "The conversation does not answer this question." if plan.question else "Nothing to report."
+        )
+    keys = {point.key for point in points}
+    return Summary(
+        id=dialogue.id,
+        kind=plan.template.name,
+        language=plan.language,
+        points=points,
+        topics=compose.topics(plan, draft) if dialogue.turns else (),
+        turns=TurnCounts(len(dialogue.turns), sum(turn.private for turn in dialogue.turns)),
+        made_with={"version": __version__, "engine": engine.name, "length": plan.length},
+        headings={point.key: point.heading for point in plan.template.points if point.key in keys},
+        notes=tuple(notes),
+    )

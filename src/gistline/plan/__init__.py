@@ -1,0 +1,1 @@
+"""Deciding what a summary must cover, and from which utterances."""

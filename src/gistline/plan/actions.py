@@ -1,0 +1,32 @@
+"""Who an action item belongs to."""
+
+import re
+
+from gistline.evidence.facts import facts
+from gistline.text.names import Cast
+from gistline.text.words import word_set, words
+from gistline.transcript import Utterance
+
+_SUBJECT = re.compile(
+    r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b"
+)
+_UNDERTAKING = word_set("i i'll i'm me")
+
+
+def written_owner(sentence: str, cast: Cast) -> str | None:
+    """The subject of "Ana will ...": a speaker's label, or another name."""
+    if not (subject := _SUBJECT.match(sentence)):
+        return None
+    # In "Ana's brother will ...", it is not Ana who will.
+    who = re.split(r"['’]s | and | from | in | at ", subject[1])[0 if "'s " not in subject[1] else -1]
+    if speakers := cast.mentioned(who):
+        return speakers[0]
+    return who if any(fact.kind == "name" for fact in facts(who, cast)) and len(who.split()) <= 3 else None
+
+
+def spoken_owner(said: Utterance, cast: Cast) -> str | None:
+    """For a quotation: whoever it is addressed to, or else the speaker who says "I"."""
+    for match, label in cast.mentions(said.text):
+        if re.match(r",? (?:can|could|will|would|please|you|is going)\b", said.text[match.end() :]):
+            return label
+    return said.speaker if _UNDERTAKING.intersection(words(said.text)) else None

@@ -1,0 +1,71 @@
+"""The Leader's part: topics, the weight of every utterance, and what the writer is to read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gistline.heads import Floats
+from gistline.plan.revisions import revisions
+from gistline.plan.salience import is_built_in, key_chances, salience
+from gistline.plan.windows import (
+    WHOLE,
+    WINDOW,
+    Window,
+    pack,
+    reading_budget,
+    relevance,
+    select,
+    with_revisions,
+)
+from gistline.summary import Length
+from gistline.templates import KINDS, Template, built_in
+from gistline.topics.segment import segment
+from gistline.transcript import Transcript
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """One summary to be written. Each part is worked out when an engine first needs it."""
+
+    transcript: Transcript
+    template: Template
+    length: Length = "full"
+    question: str | None = None
+
+    @property
+    def language(self) -> str:
+        return self.transcript.language
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it asks for a summary of whatever was said, and not for particular things."""
+        return self.length != "full" or any(self.template.keys == built_in(kind).keys for kind in KINDS)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the writer can read all of it at once."""
+        return self.transcript.size <= WHOLE
+
+    @cached_property
+    def topics(self) -> list[range]:
+        return segment(self.transcript)
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights = salience(self.transcript)
+        if self.question:
+            return weights**0.5 * relevance(self.transcript, self.question)
+        if own := tuple(point for point in self.template.points if not is_built_in(point)):
+            everything = list(range(len(self.transcript)))
+            return weights + key_chances(self.transcript, everything, Template("", "", own)).max(axis=1) / 2
+        return weights
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        everything = range(len(self.transcript))
+        if self.is_short:
+            return pack(self.transcript, self.topics, list(everything))
+        if self.question:
+            return [Window({0: select(self.transcript, self.weights, WINDOW + 50)})]
+        chosen = select(self.transcript, self.weights, reading_budget(self.transcript.size))
+        revised = revisions(self.transcript, list(everything))
+        return [with_revisions(window, revised) for window in pack(self.transcript, self.topics, chosen)]

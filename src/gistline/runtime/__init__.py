@@ -1,0 +1,1 @@
+"""Getting the writer model, converting it and running it."""

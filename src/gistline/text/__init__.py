@@ -1,0 +1,1 @@
+"""Words, sentences, names and numbers: what the stages know about language."""

@@ -1,0 +1,1 @@
+"""Training the shipped weights and users' own. Only this package imports PyTorch."""

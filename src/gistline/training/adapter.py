@@ -1,0 +1,56 @@
+"""The base model with low-rank adapters (Hu et al. 2021), in the layout that runtime.convert merges."""
+
+import re
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from transformers import T5ForConditionalGeneration
+from transformers.utils import logging
+
+from gistline.files import replacing
+
+RANK = 16
+# Leaving the lowest encoder layers alone spares their backward pass.
+_ADAPTED = re.compile(r"decoder\.block\..+|encoder\.block\.([4-9]|\d\d)\..+")
+
+
+class LowRank(nn.Module):
+    def __init__(self, frozen: nn.Linear) -> None:
+        super().__init__()
+        self.weight = frozen.weight
+        self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.flatten(0, -2).to(self.weight.dtype)  # (tokens, in)
+        outputs = torch.addmm(rows @ self.weight.T, rows @ self.down.T, self.up.T)
+        return outputs.view(*inputs.shape[:-1], -1)
+
+
+def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.float32) -> nn.Module:
+    """The frozen base model, its matrices in `dtype`, with trainable adapters that start from `adapter`."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    model: nn.Module = T5ForConditionalGeneration.from_pretrained(base, dropout_rate=0.0)
+    model.requires_grad_(False)
+    for name, module in list(model.named_modules()):
+        if name.endswith(".act"):
+            model.set_submodule(name, nn.GELU("tanh"))  # the same function in one kernel
+        elif isinstance(module, nn.Linear):
+            module.to(dtype)
+            if _ADAPTED.fullmatch(name):
+                model.set_submodule(name, LowRank(module))
+    if adapter:
+        model.load_state_dict(load_file(adapter), strict=False)
+    return model
+
+
+def trainable(model: nn.Module) -> dict[str, nn.Parameter]:
+    return {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
+
+
+def save_adapter(model: nn.Module, path: Path) -> None:
+    with replacing(path) as draft:
+        save_file({name: weight.detach().half().cpu() for name, weight in trainable(model).items()}, draft)

@@ -1,0 +1,103 @@
+"""The writer's (prompt, target) pairs from a short, fully labelled dialogue."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from gistline.engines import prompts
+from gistline.engines.stand_ins import StandIns
+from gistline.evaluation.example import Example
+from gistline.evidence.ground import Claim, ground
+from gistline.evidence.support import context
+from gistline.summary import ACTION
+from gistline.templates import OVERVIEW, built_in
+from gistline.training.corruption import judged_sentences, with_corruptions
+from gistline.training.excerpts import Excerpt
+from gistline.transcript import Transcript
+
+Pair = tuple[str, str]
+
+
+class Lessons:
+    def __init__(self, example: Example, rng: random.Random) -> None:
+        self.example, self.rng = example, rng
+        self.transcript = Transcript(example.dialogue)
+        self.stand_ins = StandIns(self.transcript)
+        self.passage = self.stand_ins.passage(range(len(self.transcript)))
+
+    def notes(self) -> Iterator[Pair]:
+        # The segmenter does not always cut a short dialogue, so the writer meets both cases.
+        topics = dict(sorted(self.example.topics.items())[: self.rng.choice([1, 9, 9])])
+        edges = pairwise([*topics, len(self.example.dialogue.turns)])
+        passage = self.stand_ins.passage(*(self.transcript.in_turns(range(*edge)) for edge in edges))
+        points = [(point.key, point.text) for point in self.example.points]
+        keys = dict.fromkeys(built_in(self.example.kind).keys, "")
+        yield prompts.notes(passage or self.passage, keys), self._notes(list(topics.values()), points)
+
+    def excerpt(self) -> Iterator[Pair]:
+        """The same dialogue as if it were one window of a longer one, whose overview is written later."""
+        keys = built_in(self.example.kind).keys
+        points = [(p.key, p.text) for p in self.example.points if p.key != OVERVIEW or "topic" not in keys]
+        prompt = prompts.notes(self.passage, dict.fromkeys([prompts.TITLE, *keys], ""), whole=False)
+        yield prompt, self._notes(list(self.example.topics.values())[:1], points)
+
+    def judgements(self) -> Iterator[Pair]:
+        judged = list(judged_sentences(self.example, self.transcript, self.rng))
+        return _judgements(self.rng.sample(judged, len(judged)), self.transcript, self.stand_ins)
+
+    def own_keys(self) -> Iterator[Pair]:
+        """Questions stand in for the key points of a user's template."""
+        questions = self.rng.sample(self.example.questions, len(self.example.questions))
+        keys = {asked.key.lower(): self.rng.choice([asked.text] * 3 + [""]) for asked in questions}
+        points = [(asked.key.lower(), asked.answer) for asked in questions if asked.answer]
+        for key in (self.rng.choice(built_in(self.example.kind).keys), ACTION):
+            if key not in keys and self.rng.random() < 0.5:
+                keys[key] = ""
+                points += [(key, point.text) for point in self.example.points if point.key == key]
+        yield prompts.notes(self.passage, keys), self._notes(list(self.example.topics.values())[:1], points)
+
+    def brief(self) -> Iterator[Pair]:
+        yield prompts.brief(self.passage), self.stand_ins.hide(self.example.references[0])
+
+    def line(self) -> Iterator[Pair]:
+        if self.example.line:
+            yield prompts.line(self.passage), self.stand_ins.hide(self.example.line)
+
+    def line_from_notes(self) -> Iterator[Pair]:
+        """A long conversation's overview is written from the notes on its parts."""
+        notes = [point.text for point in self.example.points if point.key != OVERVIEW]
+        if self.example.line and len(notes) > 3:
+            yield prompts.line(self.stand_ins.hide(" ".join(notes))), self.stand_ins.hide(self.example.line)
+
+    def answer(self) -> Iterator[Pair]:
+        for asked in self.rng.sample(self.example.questions, min(1, len(self.example.questions))):
+            prompt = prompts.answer(self.passage, self.stand_ins.hide(asked.text))
+            yield prompt, self.stand_ins.hide(asked.answer or prompts.NOTHING)
+
+    def _notes(self, titles: Sequence[str], points: Sequence[tuple[str, str]]) -> str:
+        return self.stand_ins.hide(prompts.format_notes(titles, points))
+
+
+def excerpt_notes(excerpt: Excerpt, stand_ins: StandIns) -> Pair:
+    keys = dict.fromkeys([prompts.TITLE, *built_in(excerpt.kind).keys], "")
+    notes = prompts.format_notes(excerpt.titles, [(point.key, point.text) for point in excerpt.points])
+    return prompts.notes(stand_ins.passage(*excerpt.parts), keys, whole=False), stand_ins.hide(notes)
+
+
+def excerpt_judgements(excerpt: Excerpt, stand_ins: StandIns, rng: random.Random) -> Iterator[Pair]:
+    judged = list(with_corruptions([point.text for point in excerpt.points], excerpt.transcript, rng))
+    return _judgements(rng.sample(judged, len(judged)), excerpt.transcript, stand_ins, excerpt.utterances)
+
+
+def _judgements(
+    judged: list[tuple[str, bool]], transcript: Transcript, stand_ins: StandIns, hints: Sequence[int] = ()
+) -> Iterator[Pair]:
+    """The first right sentence and the first wrong one that get past the exact check."""
+    for verdict, wanted in ((prompts.SUPPORTED, True), (prompts.UNSUPPORTED, False)):
+        for sentence in (sentence for sentence, right in judged if right == wanted):
+            claim = Claim.of(sentence, transcript)
+            evidence = ground(claim, transcript, hints)
+            if evidence and not claim.missing(transcript, evidence):
+                passage = stand_ins.passage(context(claim, transcript, evidence))
+                yield prompts.judge(passage, stand_ins.hide(sentence)), verdict
+                break

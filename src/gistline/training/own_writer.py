@@ -1,0 +1,114 @@
+"""Adapting the writer to a user's own past summaries."""
+
+import hashlib
+import json
+import random
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from gistline.dialogue import Dialogue, Turn
+from gistline.errors import InputError, UsageError
+from gistline.evaluation.example import Example, LabelledPoint
+from gistline.evaluation.overlap import overlap_scores
+from gistline.evidence.ground import Claim, cover
+from gistline.files import replacing
+from gistline.plan.kind import detect_kind
+from gistline.plan.salience import key_chances
+from gistline.plan.windows import WHOLE
+from gistline.runtime.checkpoint import FOLDER_FORMAT, MANIFEST_FILE, Checkpoint
+from gistline.selection import Selection
+from gistline.summarizer import Summarizer
+from gistline.templates import built_in
+from gistline.text.sentences import sentences
+from gistline.training.alignment import Aligned
+from gistline.training.lessons import Lessons, Pair
+from gistline.training.tune import STATE_FILE, tune
+from gistline.transcript import Transcript
+
+_RUN_FILE = "run.json"
+_MIN_PAIRS, _MAX_VALIDATION = 5, 100
+
+
+def train_writer(
+    pairs: Sequence[tuple[Dialogue, str]],
+    folder: Path,
+    minutes: float,
+    base: Path | None,
+    report: Callable[[str], None],
+) -> dict[str, Any]:
+    """Teach `--length brief` the style of `pairs`. Returns the finished folder's manifest."""
+    if len(pairs) < _MIN_PAIRS:
+        raise InputError(f"Training needs at least {_MIN_PAIRS} pairs, and does better with hundreds.")
+    shuffled = random.Random(0).sample(list(pairs), len(pairs))
+    held_out = max(1, min(_MAX_VALIDATION, len(pairs) // 10))
+    validation, training = shuffled[:held_out], shuffled[held_out:]
+    lessons = [lesson for pair in training for lesson in _lessons(*pair)]
+    if not lessons:
+        raise InputError("No summary shares enough words with its dialogue to learn from. Check the columns.")
+    run = _open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
+    if "before" not in run:
+        run["before"] = _rouge(Summarizer(length="brief", model=base), validation)
+        _write(folder / _RUN_FILE, run)
+    report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
+    tune(Checkpoint(base), lambda _: lessons, folder, minutes, learning_rate=6e-4)
+    manifest = {"format": FOLDER_FORMAT, "model": "writer", "pairs": len(training), "before": run["before"]}
+    _write(folder / MANIFEST_FILE, manifest)
+    manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)
+    _write(folder / MANIFEST_FILE, manifest)
+    report(f"After: {_shown(manifest['after'])}")
+    for name in (STATE_FILE, _RUN_FILE):
+        (folder / name).unlink()
+    return manifest
+
+
+def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
+    # A card number must not end up in the weights.
+    dialogue = Selection().apply(dialogue)
+    summary = Selection().apply(Dialogue((Turn(None, summary),))).turns[0].text
+    transcript = Transcript(dialogue)
+    if 0 < transcript.size <= WHOLE:
+        yield from Lessons(Example(dialogue, "chat", (summary,)), random.Random(0)).brief()
+    elif transcript.size:  # too long for one window, so each sentence is taught with the window behind it
+        kind = detect_kind(transcript)
+        indexes = list(range(len(transcript)))
+        template = built_in(kind)
+        chances = key_chances(transcript, indexes, template)
+        points = []
+        for sentence in sentences(summary):
+            if evidence := cover(Claim.of(sentence, transcript), transcript):
+                points.append(LabelledPoint(template.keys[int(chances[evidence[0]].argmax())], sentence))
+        yield from Aligned(Example(dialogue, kind, (summary,))).notes(points, least=1)
+
+
+def _open_run(folder: Path, data: str) -> dict[str, Any]:
+    """A new run, or the interrupted one on the same data."""
+    try:
+        if (folder / _RUN_FILE).exists():
+            run: dict[str, Any] = json.loads((folder / _RUN_FILE).read_bytes())
+            if run.get("data") != data:
+                raise UsageError(f"{folder} holds an unfinished run on other data. Choose another folder.")
+            return run
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise UsageError(
+                f"{folder} is not empty, and training overwrites nothing. Choose another folder."
+            )
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot train in {folder}: {error}. Choose another folder.") from error
+    return {"data": data}
+
+
+def _rouge(summarizer: Summarizer, pairs: Sequence[tuple[Dialogue, str]]) -> dict[str, float]:
+    outputs = [summary.text for summary in summarizer.summarize_many(dialogue for dialogue, _ in pairs)]
+    scores = overlap_scores(outputs, [[reference] for _, reference in pairs])
+    return {name: round(scores[name].value, 1) for name in ("ROUGE-1", "ROUGE-2", "ROUGE-L")}
+
+
+def _shown(scores: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in scores.items())
+
+
+def _write(path: Path, fields: dict[str, Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")

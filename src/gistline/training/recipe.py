@@ -1,0 +1,146 @@
+"""Rebuilds the shipped weights: `python -m gistline.training.recipe CORPORA` (or `make weights`)."""
+
+import argparse
+import random
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+from gistline.engines import prompts
+from gistline.engines.stand_ins import StandIns
+from gistline.evaluation.corpora import authored, load_corpus
+from gistline.evaluation.example import Example
+from gistline.runtime.checkpoint import ADAPTER_FILE, SHIPPED_WEIGHTS, Checkpoint
+from gistline.training.alignment import Aligned, without_gender
+from gistline.training.excerpts import Excerpt
+from gistline.training.heads import fit_heads
+from gistline.training.lessons import Lessons, Pair, excerpt_judgements, excerpt_notes
+from gistline.training.sources import Sources
+from gistline.training.tune import tune
+from gistline.training.variation import first_names, varied
+
+# The chance that an epoch draws each lesson from a model-written dialogue.
+_LESSONS = {
+    Lessons.notes: 0.75,
+    Lessons.excerpt: 0.08,
+    Lessons.own_keys: 0.1,
+    Lessons.brief: 0.45,
+    Lessons.line: 0.14,
+    Lessons.line_from_notes: 0.08,
+    Lessons.answer: 0.2,
+    Lessons.judgements: 0.5,
+}
+
+
+class Mixture:
+    """All tasks in one run, because an adapter tuned on one forgets the others."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._names = first_names(sources.rows)
+
+    def epoch(self, seed: int) -> list[Pair]:
+        rng = random.Random(seed)
+        pairs: list[Pair] = []
+        for row in self._sources.rows:
+            lessons = Lessons(authored.example(varied(row, self._names, rng)), rng)
+            for lesson, chance in _LESSONS.items():
+                if rng.random() < chance:
+                    pairs += lesson(lessons)
+        for pool, count in self._pools:
+            pairs += (self._recast(pair, rng) for pair in rng.sample(pool, min(count, len(pool))))
+        return pairs
+
+    @cached_property
+    def _pools(self) -> list[tuple[list[Pair], int]]:
+        """Pairs from each public corpus, and how many of them an epoch draws."""
+        sources = self._sources
+        product = load_corpus("qmsum-product", sources.corpora / "qmsum", sources.split)
+        stand_ins, rng = cache(StandIns), random.Random(0)
+        excerpts = [(excerpt, stand_ins(excerpt.transcript)) for excerpt in sources.excerpts]
+        return [
+            ([excerpt_notes(*excerpt) for excerpt in excerpts], 800),
+            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 300),
+            (list(_overviews(sources.excerpts)), 70),
+            (
+                [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],
+                50,
+            ),
+            (list(_answers(sources.qmsum + product[::3])), 130),
+            ([pair for visit in sources.aci_bench for pair in _clinical_notes(visit, 0.08)], 150),
+            ([pair for visit in sources.mts_dialog for pair in _section(visit)], 330),
+        ]
+
+    def _recast(self, pair: Pair, rng: random.Random) -> Pair:
+        """Half the time AMI's four roles get names, so that they are not learnt by heart."""
+        prompt, target = pair
+        if rng.random() < 0.5:
+            roles = (
+                "project manager",
+                "marketing expert",
+                "industrial designer",
+                "(?:user )?interface (?:designer|specialist)",
+            )
+            for role, name in zip(roles, rng.sample([n for n in self._names if n.isascii()], 4), strict=True):
+                prompt, target = (re.sub(rf"(?i)(?:the )?{role}", name, text) for text in (prompt, target))
+        return prompt, target
+
+
+def _overviews(excerpts: list[Excerpt]) -> Iterator[Pair]:
+    """From the notes on a meeting to a sentence that names its weightiest topics."""
+    by_meeting = defaultdict(list)
+    for excerpt in excerpts:
+        if excerpt.kind == "meeting":
+            by_meeting[excerpt.transcript].append(excerpt)
+    for parts in by_meeting.values():
+        parts.sort(key=lambda part: part.utterances[0])
+        main = sorted(parts, key=lambda part: -len(part.points))[:3]
+        titles = [part.titles[0][0].lower() + part.titles[0][1:] for part in parts if part in main]
+        notes = " ".join(point.text for part in parts for point in part.points)
+        if len(titles) == 3 and all(title[1].islower() for title in titles):
+            yield prompts.line(notes), "The meeting covered {}, {} and {}.".format(*titles)
+
+
+def _answers(meetings: list[Example]) -> Iterator[Pair]:
+    for number, meeting in enumerate(meetings):
+        aligned = Aligned(meeting)
+        for asked in meeting.questions[:6]:
+            yield from aligned.answer(asked.text, asked.answer)
+        if number % 2:  # a question about a meeting of another sort has no answer here
+            yield from aligned.answer(meetings[number - len(meetings) // 2].questions[0].text, None)
+
+
+def _clinical_notes(visit: Example, share: float) -> Iterator[Pair]:
+    points = [without_gender(point) for point in visit.points]
+    return Aligned(visit).notes(points, least=max(1, round(share * len(points))))
+
+
+def _section(visit: Example) -> Iterator[Pair]:
+    """MTS-Dialog's snippets are whole conversations, titled by their section."""
+    for prompt, target in _clinical_notes(visit, 0.7):
+        title = target.partition(":")[0].capitalize()
+        yield prompt.replace("that excerpt:", "that dialogue:"), f"title: {title}. {target}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "corpora", type=Path, help="a folder with ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/"
+    )
+    parser.add_argument("--minutes", type=float, default=85, help="to tune the writer for")
+    parser.add_argument(
+        "--run", type=Path, default=Path("runs/writer"), help="for checkpoints; a run resumes"
+    )
+    args = parser.parse_args()
+    sources = Sources(Path("data"), args.corpora)
+    if not args.run.exists():
+        fit_heads(sources, SHIPPED_WEIGHTS)
+    tune(Checkpoint(adapter=None), Mixture(sources).epoch, args.run, args.minutes)
+    shutil.copyfile(args.run / ADAPTER_FILE, SHIPPED_WEIGHTS / ADAPTER_FILE)
+
+
+if __name__ == "__main__":
+    main()

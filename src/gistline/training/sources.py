@@ -1,0 +1,55 @@
+"""The data that shipped weights may learn from: licensed for it, and in no evaluation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gistline.evaluation.corpora import authored, load_corpus
+from gistline.evaluation.example import Example
+from gistline.training.excerpts import Excerpt, load_excerpts
+
+# ICSI's test meetings, which QMSum has among its training meetings.
+_HELD_OUT = ("Bed004", "Bed009", "Bed016", "Bmr005", "Bmr019", "Bro018")
+
+
+@dataclass(frozen=True)
+class Sources:
+    data: Path  # the model-written dialogues/ and notes/
+    corpora: Path  # holds ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/
+    split: str = "train"
+
+    @cached_property
+    def rows(self) -> list[authored.Row]:
+        return list(authored.rows(self.data / "dialogues", self.split))
+
+    @cached_property
+    def authored(self) -> list[Example]:
+        return list(map(authored.example, self.rows))
+
+    @cached_property
+    def ami(self) -> list[Example]:
+        return load_corpus("ami", self.corpora / "ami", self.split)
+
+    @cached_property
+    def qmsum(self) -> list[Example]:
+        meetings = load_corpus("qmsum", self.corpora / "qmsum", self.split)
+        return [
+            meeting for meeting in meetings if self.split != "train" or meeting.dialogue.id not in _HELD_OUT
+        ]
+
+    @cached_property
+    def mts_dialog(self) -> list[Example]:
+        return load_corpus("mts-dialog", self.corpora / "mts_dialog", self.split)
+
+    @cached_property
+    def primock57(self) -> list[Example]:
+        return load_corpus("primock57", self.corpora / "primock57", self.split)
+
+    @cached_property
+    def aci_bench(self) -> list[Example]:
+        return load_corpus("aci-bench", self.corpora / "aci_bench", self.split)
+
+    @cached_property
+    def excerpts(self) -> list[Excerpt]:
+        real = self.ami + self.qmsum + self.primock57 + self.aci_bench
+        return list(load_excerpts(self.data / "notes", {example.dialogue.id: example for example in real}))
