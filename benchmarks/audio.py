@@ -1,6 +1,6 @@
 """Word error rate and real-time factor on WAV clips with STM references beside them.
 
-    python benchmarks/audio.py FOLDER [MODEL ...]
+python benchmarks/audio.py FOLDER [MODEL ...]
 
 """
 
@@ -24,7 +24,9 @@ def words(text: str) -> list[str]:
 
 
 def reference(stm: Path) -> list[str]:
-    rows = sorted((line.split(maxsplit=5) for line in stm.read_text().splitlines()), key=lambda row: float(row[3]))
+    rows = sorted(
+        (line.split(maxsplit=5) for line in stm.read_text().splitlines()), key=lambda row: float(row[3])
+    )
     return words(" ".join(row[5] for row in rows))
 
 
@@ -50,7 +52,7 @@ def measure(clips: list[Path], model: str) -> None:
         errors, total = errors + wrong, total + len(expected)
         seconds += len(decode_audio(str(clip), RATE)) / RATE
         print(f"{model}  {clip.stem:8} WER {wrong / len(expected):6.1%} of {len(expected)} words", flush=True)
-    print(f"{model}  all      WER {errors / total:6.1%} of {total} words, {cpu / seconds:.2f} CPU seconds a second")
+    print(f"{model}  all      WER {errors / total:6.1%} of {total} words, RTF {cpu / seconds:.2f}")
 
 
 def main() -> None:

@@ -44,8 +44,11 @@ class Selection:
                 return turn
             return Turn(speaker, text if keep else "", turn.start, turn.private, turn.sent)
 
+        # A chat with a stranger is named after their number or address.
+        named_by_contact = self.redact and re.search("[+@]", dialogue.id)
         return replace(
             dialogue,
+            id=mask_contacts([dialogue.id])[0] if named_by_contact else dialogue.id,
             turns=tuple(map(select, dialogue.turns, texts, kept)),
             roles={names.get(label, label): role for label, role in dialogue.roles.items()},
         )
@@ -193,6 +196,8 @@ def _is_dictation(card: Run, turns: Sequence[Turn]) -> bool:
     indexes = {group.turn for group in card}
     if sum(group.end - group.start for group in card) * 3 >= sum(len(turns[index].text) for index in indexes):
         return True
+    if len(indexes) > 4:
+        return False
     nearby = turns[max(0, card[0].turn - 6) : card[0].turn + 3]
     start = card[0].start  # a long turn is searched only around the number
     return any(_CARD_TALK.search(turn.text[:300] + turn.text[max(0, start - 300) : start]) for turn in nearby)

@@ -41,13 +41,20 @@ def test_results_by_channel_are_put_in_time_order(turns):
         }
         for number, side in enumerate(sides)
     ]
-    deepgram = [{"alternatives": [{"words": [{"word": w, "start": at, "speaker": 0} for w, at in side]}]} for side in sides]
+    deepgram = [
+        {"alternatives": [{"words": [{"word": w, "start": at, "speaker": 0} for w, at in side]}]}
+        for side in sides
+    ]
     assert turns({"results": {"transcripts": [], "channel_labels": {"channels": amazon}}}) == [
         ("ch_0", "Hello", 0.5),
         ("ch_1", "Hi", 1.5),
         ("ch_0", "Bye", 3),
     ]
-    assert turns({"results": {"channels": deepgram}}) == [("0", "Hello", 0.5), ("1", "Hi", 1.5), ("0", "Bye", 3)]
+    assert turns({"results": {"channels": deepgram}}) == [
+        ("0", "Hello", 0.5),
+        ("1", "Hi", 1.5),
+        ("0", "Bye", 3),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +74,13 @@ def test_other_whispers(document, turns):
 def test_a_connect_chat_leaves_events_out(turns):
     def item(second, name, kind, content):
         when = f"2025-03-04T10:00:{second}.000Z"
-        return {"AbsoluteTime": when, "DisplayName": name, "ParticipantId": "a1", "ContentType": kind, "Content": content}
+        return {
+            "AbsoluteTime": when,
+            "DisplayName": name,
+            "ParticipantId": "a1",
+            "ContentType": kind,
+            "Content": content,
+        }
 
     event = item(10, "Bea", "application/vnd.amazonaws.connect.event.participant.joined", "joined")
     items = [event, item(20, "Bea", "text/plain", "Hi"), item(25, "Olive", "text/markdown", "Hello")]
@@ -76,7 +89,10 @@ def test_a_connect_chat_leaves_events_out(turns):
 
 def test_a_whole_telegram_account(sample, saved):
     chat = sample("telegram")
-    account = {"chats": {"list": [chat, {"id": 7, "messages": []}]}, "left_chats": {"list": [chat | {"name": "Old"}]}}
+    account = {
+        "chats": {"list": [chat, {"id": 7, "messages": []}]},
+        "left_chats": {"list": [chat | {"name": "Old"}]},
+    }
     choir, old = read(saved(account))
     assert (choir.id, old.id) == ("Choir", "Old")
     assert choir.turns[0].sent.isoformat() == "2025-01-20T18:01:10+01:00"
@@ -85,14 +101,24 @@ def test_a_whole_telegram_account(sample, saved):
 def test_one_day_of_slack(turns):
     day = [
         {"type": "message", "ts": "1743508860.1", "user": "U2", "text": "<@U1> see <https://example.com>"},
-        {"type": "message", "ts": "1743508800.1", "user": "U1", "text": "Hi", "user_profile": {"real_name": "Zoë"}},
+        {
+            "type": "message",
+            "ts": "1743508800.1",
+            "user": "U1",
+            "text": "Hi",
+            "user_profile": {"real_name": "Zoë"},
+        },
     ]
     assert turns(day) == [("Zoë", "Hi", 0), ("U2", "@Zoë see https://example.com", 60)]
 
 
 def test_a_slack_export_that_was_zipped_again_in_a_folder(saved, zipped):
     day = [{"type": "message", "ts": "1743508800.1", "user": "U1", "text": "Hi"}]
-    members = {"x/users.json": [{"id": "U1", "name": "zoe"}], "x/dms.json": [{"id": "D1"}], "x/D1/2025-04-01.json": day}
+    members = {
+        "x/users.json": [{"id": "U1", "name": "zoe"}],
+        "x/dms.json": [{"id": "D1"}],
+        "x/D1/2025-04-01.json": day,
+    }
     (dialogue,) = read(saved(zipped(members | {"__MACOSX/x/._users.json": b"\0\5"})))
     assert (dialogue.id, dialogue.speakers) == ("D1", ["zoe"])
 
@@ -116,10 +142,20 @@ def test_a_zendesk_export_and_its_audits_keep_notes_private(saved):
 
 def test_chatgpt_exports_follow_the_branch_that_was_shown(turns):
     def node(parent, role, text):
-        return {"parent": parent, "message": {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}}}
+        return {
+            "parent": parent,
+            "message": {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}},
+        }
 
-    mapping = {"a": node(None, "user", "Hi"), "b": node("a", "assistant", "Old"), "c": node("a", "assistant", "New")}
-    assert turns([{"mapping": mapping, "current_node": "c"}]) == [("user", "Hi", None), ("assistant", "New", None)]
+    mapping = {
+        "a": node(None, "user", "Hi"),
+        "b": node("a", "assistant", "Old"),
+        "c": node("a", "assistant", "New"),
+    }
+    assert turns([{"mapping": mapping, "current_node": "c"}]) == [
+        ("user", "Hi", None),
+        ("assistant", "New", None),
+    ]
 
 
 TURNS = [{"speaker": "Ana", "text": "Hi"}, {"speaker": "Raj", "text": "Hello"}]
@@ -136,6 +172,8 @@ TURNS = [{"speaker": "Ana", "text": "Hi"}, {"speaker": "Raj", "text": "Hello"}]
         {"dialogue": ["Ana: Hi", "Raj: Hello"]},
         {"meeting": {"turns": TURNS}},
         {"text": "Ana: Hi\nRaj: Hello"},
+        {"dialogue": "Ana: Hi\nRaj: Hello", "text": "A greeting", "topics": [{"title": "Greeting"}]},
+        [{"speaker": "Ana", "message": "Hi"}, {"name": "Raj", "text": "Hello"}],
         [["Ana", "Hi"], ["Raj", "Hello"]],
         {"conversations": [{"from": "Ana", "value": "Hi"}, {"from": "Raj", "value": "Hello"}]},
         [{"author": {"name": "Ana"}, "body": "Hi"}, {"author": {"name": "Raj"}, "body": "Hello"}],
@@ -148,7 +186,11 @@ def test_json_of_no_known_producer(document, turns):
 def test_each_row_is_a_conversation_even_if_blank_or_repeated(saved):
     rows = [{"id": 7, "dialogue": "Ana: Hi"}, {"id": 7, "dialogue": ""}, {"dialogue": "no names"}]
     dialogues = read(saved("\n".join(map(json.dumps, rows)), "rows.jsonl"))
-    assert [(dialogue.id, len(dialogue.turns)) for dialogue in dialogues] == [("7", 1), ("7", 0), ("rows-3", 1)]
+    assert [(dialogue.id, len(dialogue.turns)) for dialogue in dialogues] == [
+        ("7", 1),
+        ("7", 0),
+        ("rows-3", 1),
+    ]
 
 
 def test_a_private_flag_survives_beside_a_producers_keys(saved):
@@ -161,7 +203,11 @@ def test_a_private_flag_survives_beside_a_producers_keys(saved):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [('{"turns": [\n{"text": "Hi"},]}', "line 2"), ({"name": "x", "size": 3}, "name, size"), ("[]", "nobody")],
+    [
+        ('{"turns": [\n{"text": "Hi"},]}', "line 2"),
+        ({"name": "x", "size": 3}, "name, size"),
+        ("[]", "nobody"),
+    ],
 )
 def test_json_that_holds_no_conversation(content, cause, turns):
     with pytest.raises(InputError, match=cause):

@@ -14,9 +14,9 @@ def paragraphs(*lines):
 
 def test_webvtt_blocks_settings_and_tags(turns):
     text = (
-        "WEBVTT - title\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
-        "<v.loud Ana>One <00:01.500><c.x>two</c></v> <v Raj>Three</v>\n\nNOTE for editors\nonly\n\n"
-        "second cue\n00:03.000 --> 00:04.000\n<v Ana>Note: 12</v>\n"
+        "WEBVTT - title\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 "
+        "align:start\n<v.loud Ana>One <00:01.500><c.x>two</c></v> <v Raj>Three</v>\n\n"
+        "NOTE for editors\nonly\n\nsecond cue\n00:03.000 --> 00:04.000\n<v Ana>Note: 12</v>\n"
     )
     assert turns(text) == [("Ana", "One two", 1), ("Raj", "Three", 1), ("Ana", "Note: 12", 3)]
 
@@ -24,9 +24,26 @@ def test_webvtt_blocks_settings_and_tags(turns):
 @pytest.mark.parametrize("line_end", ["\n", "\n\n", " \n", "\r\r\n"])
 @pytest.mark.parametrize("gap", [[], [""]])
 def test_subtitles_survive_added_and_lost_blank_lines(line_end, gap, turns):
-    lines = ["1", "00:00:01,000 --> 00:00:02,000", "Ana: How many?", *gap, "2", "00:00:03,000 --> 00:00:04,000"]
+    lines = [
+        "1",
+        "00:00:01,000 --> 00:00:02,000",
+        "Ana: How many?",
+        *gap,
+        "2",
+        "00:00:03,000 --> 00:00:04,000",
+    ]
     lines += ["12", *gap, "3", "00:00:05,000 --> 00:00:06,000", "- Ana: Sure?", "- Raj: Yes."]
-    assert turns(line_end.join(lines)) == [("Ana", "How many?", 1), (None, "12", 3), ("Ana", "Sure?", 5), ("Raj", "Yes.", 5)]
+    assert turns(line_end.join(lines)) == [
+        ("Ana", "How many?", 1),
+        (None, "12", 3),
+        ("Ana", "Sure?", 5),
+        ("Raj", "Yes.", 5),
+    ]
+
+
+def test_two_speakers_in_one_cue(turns):
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\nAna: Hi\nRaj: Hello\n\n00:02.000 --> 00:03.000\nRaj: Well\n"
+    assert turns(text) == [("Ana", "Hi", 1), ("Raj", "Hello", 1), ("Raj", "Well", 2)]
 
 
 def test_a_broken_timing_is_named(turns):
@@ -35,7 +52,9 @@ def test_a_broken_timing_is_named(turns):
 
 
 def test_older_teams_documents_put_the_name_in_the_cue(turns, zipped):
-    body = paragraphs("0:0:0.0 --> 0:0:1.230", "Varga, Helen", "Ready?", "0:0:4.90 --> 0:0:5.320", "Omar Said", "Yes.")
+    body = paragraphs(
+        "0:0:0.0 --> 0:0:1.230", "Varga, Helen", "Ready?", "0:0:4.90 --> 0:0:5.320", "Omar Said", "Yes."
+    )
     assert turns(zipped(word_file(body))) == [("Varga, Helen", "Ready?", 0), ("Omar Said", "Yes.", 4.09)]
 
 
@@ -57,7 +76,7 @@ def test_otter_with_keywords_and_a_turn_without_a_name(turns):
 
 
 def test_word_tables_and_tracked_changes(turns, zipped):
-    changed = "<w:p><w:r><w:t>Ship </w:t></w:r><w:del><w:delText>Monday</w:delText></w:del><w:ins><w:t>Friday</w:t></w:ins></w:p>"
+    changed = "<w:p><w:t>Ship </w:t><w:delText>Monday</w:delText><w:ins><w:t>Friday</w:t></w:ins></w:p>"
     rows = [(paragraphs("Speaker"), paragraphs("Text")), (paragraphs("Ana"), changed)]
     table = "".join(f"<w:tr><w:tc>{name}</w:tc><w:tc>{text}</w:tc></w:tr>" for name, text in rows)
     assert turns(zipped(word_file(f"<w:tbl>{table}</w:tbl>"))) == [("Ana", "Ship Friday", None)]

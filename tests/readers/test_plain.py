@@ -9,8 +9,9 @@ def said(text):
 
 @pytest.mark.parametrize(
     "name",
-    ["Łukasz", "王伟", "#Person1#", "Dr. O'Neil", "Lindqvist, Maja (Ops)", "john smith", "Speaker 1", "0", "Jay 🎸",
-     "Ana van der Berg", "Customer service", "+1 (202) 555-0143", "Kirsty Williams AM (Minister for Education)"],
+    ["Łukasz", "王伟", "#Person1#", "Dr. O'Neil", "Lindqvist, Maja (Ops)", "john smith", "Speaker 1", "0",
+     "Jay 🎸", "Ana van der Berg", "Customer service", "+1 (202) 555-0143",
+     "Kirsty Williams AM (Minister for Education)"],
 )  # fmt: skip
 def test_a_name_comes_through_exactly(name):
     assert said(f"Raj: Ready?\n{name}: Yes: at 10:30.") == [("Raj", "Ready?"), (name, "Yes: at 10:30.")]
@@ -18,8 +19,8 @@ def test_a_name_comes_through_exactly(name):
 
 @pytest.mark.parametrize(
     "layout",
-    ["{}：{}", "{}:\t{}", "{}:{}", "{} : {}", "[{}] {}", "[{}]: {}", "<{}> {}", "{}:\n{}", "**{}:** {}", "**{}**: {}",
-     "- **{}:** {}", "  {}: {}\n"],
+    ["{}：{}", "{}:\t{}", "{}:{}", "{} : {}", "[{}] {}", "[{}]: {}", "<{}> {}", "{}:\n{}", "**{}:** {}",
+     "**{}**: {}", "- **{}:** {}", "  {}: {}\n", "- {}: {}", "1. {}: {}", "{}\t{}", "{} - {}"],
 )  # fmt: skip
 def test_ways_to_write_a_label(layout):
     pairs = [("doctor", "Any pain?"), ("Ana", "None."), ("doctor", "Good.")]
@@ -28,8 +29,9 @@ def test_ways_to_write_a_label(layout):
 
 @pytest.mark.parametrize(
     "line",
-    ["and so on", "Note: bring a coat", "Here is the thing: no", "https://example.com/a", "see you at 10:30", "10:30",
-     "great :) thanks", "- milk: two", "Step 2: stir", "10:30 works for me", "To bring: towels", "Tomorrow 4:30"],
+    ["and so on", "Note: bring a coat", "Here is the thing: no", "https://example.com/a",
+     "see you at 10:30", "10:30", "great :) thanks", "- milk: two", "Step 2: stir", "10:30 works for me",
+     "To bring: towels", "Tomorrow 4:30"],
 )  # fmt: skip
 def test_a_line_that_names_nobody_continues_the_turn(line):
     assert said(f"Ana: Hello\n{line}\nRaj: Hi") == [("Ana", f"Hello\n{line}"), ("Raj", "Hi")]
@@ -44,6 +46,14 @@ def test_text_without_speakers_is_kept_by_line_or_by_paragraph():
     assert said("We met\nat noon.\n\nIt rained.") == [(None, "We met\nat noon."), (None, "It rained.")]
 
 
+def test_names_alone_above_their_paragraphs():
+    assert said("Ana\nReady?\n\nRaj\nYes\n\nAna\nGood.") == [
+        ("Ana", "Ready?"),
+        ("Raj", "Yes"),
+        ("Ana", "Good."),
+    ]
+
+
 def test_one_turn_of_any_length():
     speech = " ".join(["word"] * 5000)
     assert said(f"Ana: {speech}") == [("Ana", speech)]
@@ -52,7 +62,9 @@ def test_one_turn_of_any_length():
 
 
 def test_a_title_is_left_out_but_speech_above_the_first_name_is_not():
-    text = "Weekly sync 9:30\nDate: 4 March\nAttendees: Ana, Raj\n\nIs this on?\nAna: Yes\nRaj: Good"
+    text = (
+        "Weekly sync 9:30\nDate: 4 March\nHost: Ana\nAttendees: Ana, Raj\n\nIs this on?\nAna: Yes\nRaj: Good"
+    )
     assert said(text) == [(None, "Is this on?"), ("Ana", "Yes"), ("Raj", "Good")]
 
 
@@ -63,10 +75,10 @@ def test_a_generated_summary_above_the_transcript_is_left_out():
 
 @pytest.mark.parametrize(
     "layout",
-    ["[{t}] {n}: {s}", "{t} {n}: {s}", "({t}) {n}: {s}", "{t} - {n}: {s}", "{n} ({t}): {s}", "{n} [{t}]: {s}",
-     "{n}: [{t}] {s}", "[{t}] <{n}> {s}", "[{t} --> 59:00.000] {n}: {s}", "**[{t}] {n}:** {s}", "{n}  {t}\n{s}\n",
-     "{n} {t}\n{s}", "{n} ({t}):\n{s}\n", "{t} {n}\n{s}\n", "**{n}** {t}\n{s}\n", "{t} - {n}\n  {s}\n",
-     "{t}\t{n}:\t{s}", "{t}\n{n}: {s}\n"],
+    ["[{t}] {n}: {s}", "{t} {n}: {s}", "({t}) {n}: {s}", "{t} - {n}: {s}", "{n} ({t}): {s}",
+     "{n} [{t}]: {s}", "{n}: [{t}] {s}", "[{t}] <{n}> {s}", "[{t} --> 59:00.000] {n}: {s}",
+     "**[{t}] {n}:** {s}", "{n}  {t}\n{s}\n", "{n} {t}\n{s}", "{n} ({t}):\n{s}\n", "{t} {n}\n{s}\n",
+     "**{n}** {t}\n{s}\n", "{t} - {n}\n  {s}\n", "{t}\t{n}:\t{s}", "{t}\n{n}: {s}\n"],
 )  # fmt: skip
 @pytest.mark.parametrize(
     ("stamps", "starts"),
@@ -80,7 +92,12 @@ def test_ways_to_write_a_time(layout, stamps, starts, turns):
 
 @pytest.mark.parametrize(
     "stamps",
-    [("23:59:00", "00:01:00"), ("14:02", "14:04"), ("11:59 AM", "12:01 PM"), ("2025-03-04 23:59", "2025-03-05 00:01")],
+    [
+        ("23:59:00", "00:01:00"),
+        ("14:02", "14:04"),
+        ("11:59 AM", "12:01 PM"),
+        ("2025-03-04 23:59", "2025-03-05 00:01"),
+    ],
 )
 @pytest.mark.parametrize("layout", ["[{}] Ana: Hi\n[{}] Raj: Hello", "{} Ana: Hi\n{} Raj: Hello"])
 def test_clock_times_count_from_the_first_turn(stamps, layout, turns):

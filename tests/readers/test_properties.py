@@ -17,17 +17,35 @@ from gistline.readers import FORMAT_NAMES, Options, read_stream, read_text
 from gistline.selection import Selection
 
 seeded = settings(
-    max_examples=int(os.environ.get("GISTLINE_EXAMPLES", "150")), derandomize=True, deadline=None, database=None
+    max_examples=int(os.environ.get("GISTLINE_EXAMPLES", "150")),
+    derandomize=True,
+    deadline=None,
+    database=None,
 )
 
-FILES = [path for path in sorted((Path(__file__).parent / "samples").iterdir()) if "expected" not in path.name]
+FILES = [
+    path for path in sorted((Path(__file__).parent / "samples").iterdir()) if "expected" not in path.name
+]
 SAMPLES = [path.read_bytes() for path in FILES]
 DOCUMENTS = [path.read_bytes() for path in FILES if path.suffix == ".json"]
 ARCHIVES = [content for content in SAMPLES if content.startswith(b"PK")]
-PIECES = [*'\n\t:,;"[]{}<>()-.09\u200e٣²', ": ", " --> ", "0:00", "99:99:99", "31/31/31", "1e999", "null", "**", "\n\n"]
+PIECES = [
+    *'\n\t:,;"[]{}<>()-.09\u200e٣²',
+    ": ",
+    " --> ",
+    "0:00",
+    "99:99:99",
+    "31/31/31",
+    "1e999",
+    "null",
+    "**",
+    "\n\n",
+]
 
 names = st.sampled_from(["Ana", "Łukasz", "王伟", "#Person1#", "Dr. O'Neil", "Lindqvist, Maja (Ops)"])
-speech = st.lists(st.sampled_from(["yes", "at 10:30", "café", "好", '"so"', "a, b", "👍", "12"]), min_size=1, max_size=6)
+speech = st.lists(
+    st.sampled_from(["yes", "at 10:30", "café", "好", '"so"', "a, b", "👍", "12"]), min_size=1, max_size=6
+)
 conversations = st.lists(st.tuples(names, speech.map(" ".join)), min_size=1, max_size=8)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(PIECES),

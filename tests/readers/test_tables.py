@@ -29,9 +29,10 @@ def test_delimited_layouts(table, turns):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["2025-03-13 14:05", "2025-03-13T14:05:00.000Z", "13/03/2025 14:05", "3/13/2025 2:05 PM", "13.03.2025 14:05:00",
-     "13 Mar 2025 14:05", "13-Mar-25 14:05", "March 13, 2025 at 2:05 PM", "Thu, 13 Mar 2025 14:05:00 +0000",
-     "2025-03-13 14:05:00 UTC", "45729.5868055556", "1741874700", "1741874700000"],
+    ["2025-03-13 14:05", "2025-03-13T14:05:00.000Z", "13/03/2025 14:05", "3/13/2025 2:05 PM",
+     "13.03.2025 14:05:00", "13 Mar 2025 14:05", "13-Mar-25 14:05", "March 13, 2025 at 2:05 PM",
+     "Thu, 13 Mar 2025 14:05:00 +0000", "2025-03-13 14:05:00 UTC", "45729.5868055556", "1741874700",
+     "1741874700000"],
 )  # fmt: skip
 def test_date_spellings(spelling, saved):
     (dialogue,) = read(saved(f"timestamp;speaker;text\n{spelling};Ana;Hi"))
@@ -45,14 +46,24 @@ def test_a_transcript_in_a_cell_may_be_long(saved):
 
 
 def test_notes_roles_and_merged_cells(saved):
-    table = "Ticket #,Author,Role,Comment,Public\n7,Bea,agent,Hi,TRUE\n,BEA,agent,Odd,FALSE\n8,Bea,agent,Bye,\n"
+    table = (
+        "Ticket #,Author,Role,Comment,Public\n7,Bea,agent,Hi,TRUE\n,BEA,agent,Odd,FALSE\n8,Bea,agent,Bye,\n"
+    )
     first, second = read(saved(table))
     assert [(turn.speaker, turn.private) for turn in first.turns] == [("Bea", False), ("Bea", True)]
     assert (first.roles, second.id, second.turns[0].private) == ({"Bea": "agent"}, "8", False)
 
 
+def test_columns_that_might_name_the_speaker_are_pointed_out(turns, caplog):
+    assert turns("puhuja,text\nAna,Hi", "talk.csv") == [(None, "Hi", None)]
+    assert "puhuja" in caplog.text
+
+
 def test_quotation_marks_in_unquoted_tsv(turns):
-    assert turns('speaker\ttext\nAna\t"Soon" he said\nRaj\t"') == [("Ana", '"Soon" he said', None), ("Raj", '"', None)]
+    assert turns('speaker\ttext\nAna\t"Soon" he said\nRaj\t"') == [
+        ("Ana", '"Soon" he said', None),
+        ("Raj", '"', None),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +99,10 @@ def test_parquet(turns):
     pyarrow = pytest.importorskip("pyarrow")
     parquet = pytest.importorskip("pyarrow.parquet")
     rows = [{"speaker": speaker, "text": text, "start": start} for speaker, text, start in EXPECTED]
-    for table in (rows, [{"id": 1, "turns": rows}], [{"id": 1, "dialogue": "[0:00] Ana: Hi, all\n[1:05] Raj: Hello"}]):
+    for table in (
+        rows,
+        [{"id": 1, "turns": rows}],
+        [{"id": 1, "dialogue": "[0:00] Ana: Hi, all\n[1:05] Raj: Hello"}],
+    ):
         parquet.write_table(pyarrow.Table.from_pylist(table), content := io.BytesIO())
         assert turns(content.getvalue()) == EXPECTED

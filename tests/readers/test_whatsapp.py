@@ -11,15 +11,19 @@ from gistline.readers import read
     ["3/4/25, 1:05 PM - ", "04/03/2025, 13:05 - ", "04/03/25, 1:05\u202fpm - ", "4/3/25, 1:05 p.\xa0m. - ",
      "04.03.25, 13:05 - ", "04.03.25, 1:05 nachm. - ", "04/03/2025 13:05 - ", "04-03-2025 13:05 - ",
      "04/03/25 13.05 - ", "4.3.2025 klo 13.05 - ", "2025-03-04 13:05 - ", "2025-03-04, 1:05 p.m. - ",
-     "2025/3/4 下午1:05 - ", "2025. 3. 4. 오후 1:05 - ", "2025-03-04 13 h 05 - ", "4.03.25 г., 13:05 ч. - ",
-     "٤\u200f/٣\u200f/٢٠٢٥، ١:٠٥ م - ", "04/03/2568 13:05 - ", "Mar 4, 2025, 1:05 PM - ", "04/03/2025 à 13:05 - ",
-     "[3/4/25, 1:05:00\u202fPM] ", "[04.03.25, 13:05:00] ", "[04/03/2025 13:05:00] ", "[2025/03/04 13:05:00] ",
-     "[13:05, 04/03/2025] ", "04/03/2025, 13:05:00: "],
+     "2025/3/4 下午1:05 - ", "2025. 3. 4. 오후 1:05 - ", "2025-03-04 13 h 05 - ",
+     "4.03.25 г., 13:05 ч. - ", "٤\u200f/٣\u200f/٢٠٢٥، ١:٠٥ م - ", "04/03/2568 13:05 - ",
+     "Mar 4, 2025, 1:05 PM - ", "04/03/2025 à 13:05 - ", "[3/4/25, 1:05:00\u202fPM] ",
+     "[04.03.25, 13:05:00] ", "[04/03/2025 13:05:00] ", "[2025/03/04 13:05:00] ", "[13:05, 04/03/2025] ",
+     "04/03/2025, 13:05:00: "],
 )  # fmt: skip
 def test_locales(header, saved):
     (dialogue,) = read(saved(f"{header}Ana added Raj\n{header}Ana: Hi: there\n{header}Raj: Hello\n"))
     when = datetime(2025, 3, 4, 13, 5)
-    assert [(t.speaker, t.text, t.sent) for t in dialogue.turns] == [("Ana", "Hi: there", when), ("Raj", "Hello", when)]
+    assert [(t.speaker, t.text, t.sent) for t in dialogue.turns] == [
+        ("Ana", "Hi: there", when),
+        ("Raj", "Hello", when),
+    ]
 
 
 def chat(*days):
@@ -82,5 +86,9 @@ def test_ios_placeholders(body, kept, turns):
 
 
 def test_files_shared_in_the_chat_are_not_read_as_conversations(turns, zipped):
-    members = {"notes.txt": "Raj: Not this", "WhatsApp-Chat mit Ana.txt": chat("13/3/25"), "a.jpg": b"\xff\xd8"}
+    members = {
+        "notes.txt": "Raj: Not this",
+        "WhatsApp-Chat mit Ana.txt": chat("13/3/25"),
+        "a.jpg": b"\xff\xd8",
+    }
     assert turns(zipped(members)) == [("Ana", "Hi", 0)]

@@ -6,8 +6,9 @@ import sys
 from dataclasses import replace
 
 from gistline.cli import inputs
+from gistline.cli.output import Failures
 from gistline.dialogue import Dialogue, Turn
-from gistline.errors import GistlineError, InputError
+from gistline.errors import InputError
 from gistline.selection import Selection
 
 
@@ -19,12 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    failures = []
-
-    def report(error: GistlineError) -> None:
-        failures.append(error)
-        print(f"gistline: {error}", file=sys.stderr)
-
+    report = Failures()
     # This shows the owner their own file, so it hides nothing unless an option changes the turns.
     selection = replace(inputs.selection(args), include_private=True)
     changes = selection != Selection(include_private=True)
@@ -41,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if printed:
         _write("\n]}\n")
     sys.stdout.flush()
-    return 1 if failures else 0
+    return report.status
 
 
 def _write(text: str) -> None:

@@ -1,9 +1,10 @@
 """Files of conversations in, Dialogues out. The format is recognized by content; see docs/formats.md."""
 
+import gc
 import io
 import os
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -43,7 +44,12 @@ def read_stream(file: IO[bytes], name: str, input_format: str | None, options: O
         raise UsageError(f"There is no date order {options.date_order!r}. Choose from: {', '.join(ORDERS)}.")
     with naming(name):
         source = Source(Path(name).stem, options, _seekable(file), name)
-        dialogues = list(read_source(source, input_format))
+        with (
+            nullcontext()
+            if input_format == "audio" or source.signature == "audio"
+            else _without_cycle_collection()
+        ):
+            dialogues = list(read_source(source, input_format))
         if not any(dialogue.turns for dialogue in dialogues):
             raise InputError("nobody says anything in it. Check that it is the right file, and complete.")
         return dialogues
@@ -68,6 +74,18 @@ def read_participants(paths: Sequence[str | os.PathLike[str]], options: Options 
             for path in map(Path, paths)
         ]
         return audio.read_participants(sources, Path(paths[0]).resolve().parent.name)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles. Searching them for cycles is only a cost."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _seekable(file: IO[bytes]) -> IO[bytes]:

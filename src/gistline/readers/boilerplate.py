@@ -14,6 +14,7 @@ _LIST_HEADING = re.compile(r"(?:summary keywords|keywords|speakers|attendees|par
 _NOTICE = re.compile(
     r"Transcribed by https://otter\.ai|This editable transcript was computer generated.*"
     r"|(?:[A-Z]\S* ){1,6}(?:started|stopped) transcription|(?:Meeting|Transcription) ended after [\d:]+\W*"
+    r"|={4,}|Exported [\d,]+ message\(s\)"
 )
 _SENTENCE_END = re.compile(r"[^\d\s][.?!…。？！]\W?$")
 _LONGEST_TITLE = 14  # words
@@ -33,6 +34,17 @@ def after_transcript_heading(lines: Sequence[str], produced: bool) -> Sequence[s
             start = index + 1
         produced = produced or bool(len(line) < 20 and _SUMMARY_HEADING.fullmatch(line))
     return lines[start:] if any(lines[start:]) else lines
+
+
+def without_details(lines: Sequence[str]) -> Sequence[str]:
+    """Skip a first paragraph such as `Date: 4 March`, `Host: Ana`, none of whose labels comes back."""
+    start = next((index for index, line in enumerate(lines) if line), 0)
+    end = next((index for index in range(start, min(start + 12, len(lines))) if not lines[index]), 0)
+    labels = [split[0] for line in lines[:end] if (split := split_label(line))]
+    if not (labels and is_field(labels[0])):
+        return lines
+    later = {split[0] for line in lines[end:] if (split := split_label(line))}
+    return lines[end:] if later and later.isdisjoint(labels) else lines
 
 
 def is_closing_notice(line: str, speakers: Collection[str]) -> bool:

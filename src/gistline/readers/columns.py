@@ -31,6 +31,7 @@ _NAMES = {
         "|говорящий|说话人|发言人|話者",
         f"(?:{_PERSON})?(?:role|type)(?<!^type)|party|rolle|rôle|rol",
         f"(?:{_PERSON})(?:label|id|email|tag)|spk|direction|channel(?:label)?",
+        "(?!.*(?:count|confidence|time)).*(?:speaker|sender|author|who).*",
     ),
     "role": (f"(?:{_PERSON})?role|(?:{_PERSON})type",),
     "conversation": (
@@ -59,6 +60,8 @@ def _recognize(names: tuple[str, ...]) -> dict[str, str]:
         matching = (name for rank in ranks for name in free if re.fullmatch(rank, keywords[name]))
         if (name := next(matching, None)) is not None:
             found[part] = name
+    if "speaker" not in found and keyword(found.get("conversation")) in ("dialogue", "dialog", "transcript"):
+        found["text"] = found.pop("conversation")  # and `text` is something about it
     return found
 
 

@@ -8,7 +8,7 @@ from gistline.dialogue import Dialogue
 from gistline.errors import InputError
 from gistline.readers import boilerplate
 from gistline.readers.entries import entries
-from gistline.readers.labels import looks_like_name, split_speakers
+from gistline.readers.labels import open_with_names, split_label, split_speakers
 from gistline.readers.markup import unescape
 from gistline.readers.messages import Message, build_dialogue, visible
 from gistline.readers.source import Source
@@ -86,11 +86,11 @@ def _cues(lines: Sequence[str]) -> list[_Cue]:
 
 def _take_id(lines: list[str], numbered: bool) -> str:
     """Remove the next cue's identifier from the end of the lines above its timing."""
-    if numbered:
-        while lines and not lines[-1]:
-            lines.pop()
-        return lines.pop() if len(lines) > 1 and _CUE_ID.fullmatch(lines[-1]) else ""
-    return lines.pop() if len(lines) > 2 and not lines[-2] else ""
+    if len(lines) > 2 and lines[-1] and not lines[-2] and any(lines[:-2]):
+        return lines.pop()
+    while lines and not lines[-1]:
+        lines.pop()
+    return lines.pop() if numbered and len(lines) > 1 and _CUE_ID.fullmatch(lines[-1]) else ""
 
 
 def _start(stamp: str, unpadded: bool) -> float:
@@ -104,7 +104,8 @@ def _voices(cues: Sequence[_Cue], unpadded: bool) -> Iterator[tuple[_Cue, list[t
     meet = sum(1 for text in texts if _MEET_NAME.match(text)) * 2 > len(cues)
     tagged = any(map(_VOICE.search, texts))
     # Teams' older Word files put the name on the cue's first line.
-    name_above = not (meet or tagged) and _names_above(cues, unpadded)
+    name_above = not (meet or tagged) and open_with_names([cue.lines for cue in cues], expected=unpadded)
+    openers = {_label(text) for text in texts} - {None}
     for cue, text in zip(cues, texts, strict=True):
         voices: list[tuple[str | None, str]]
         if webex := _WEBEX_ID.fullmatch(cue.id):
@@ -114,14 +115,12 @@ def _voices(cues: Sequence[_Cue], unpadded: bool) -> Iterator[tuple[_Cue, list[t
         elif meet or tagged:
             unnamed, *parts = (_MEET_NAME if meet else _VOICE).split(text)
             voices = [("", unnamed), *zip((name or "" for name in parts[::2]), parts[1::2], strict=True)]
-        elif len(cue.lines) > 1 and all(map(_DASH.match, cue.lines)):
+        elif len(cue.lines) > 1 and all(_DASH.match(line) or _label(line) in openers for line in cue.lines):
             voices = [(None, _DASH.sub("", line)) for line in cue.lines]
         else:
             voices = [(None, _DASH.sub("", text))]
         yield cue, [(name and unescape(name), unescape(_TAG.sub("", said))) for name, said in voices]
 
 
-def _names_above(cues: Sequence[_Cue], unpadded: bool) -> bool:
-    firsts = [cue.lines[0] for cue in cues if len(cue.lines) > 1]
-    names = sum(looks_like_name(first) and ":" not in first and first[-1] not in ".," for first in firsts)
-    return names * 5 >= len(cues) * 4 and (unpadded or len(set(firsts)) * 3 <= len(firsts) * 2)
+def _label(line: str) -> str | None:
+    return split[0] if (split := split_label(line)) else None

@@ -14,7 +14,7 @@ from gistline.readers.source import Source
 from gistline.readers.times import OFFSET, STAMP, pattern, read_times
 
 _HAS_TIME = re.compile(r"\d:\d\d")
-_NAME = r"(?P<name>[^\s:](?:[^:]{0,78}[^\s:])??)"
+_NAME = r"(?P<name>[^\s:](?:[^:]{0,78}?[^\s:])??)"
 _TIME = rf"(?P<stamp>{STAMP})"
 _ZOOM = rf"\[(?P<name>.{{1,80}})\] {_TIME}"
 _WIDE_GAP = rf"{_NAME}(?: {{2,9}}| ?\t){_TIME}"
@@ -22,7 +22,7 @@ _WIDE_GAP = rf"{_NAME}(?: {{2,9}}| ?\t){_TIME}"
 _SURE = (_ZOOM, _WIDE_GAP)
 _LAYOUTS = (
     *_SURE,
-    rf"{_NAME}:? (?:[-–—|•·] )?[\[(]?{_TIME}(?: [-–] {OFFSET})?[\])]?:?",
+    rf"{_NAME}[:,]? (?:[-–—|•·] )?[\[(]?{_TIME}(?: [-–] {OFFSET})?[\])]?:?",
     rf"[\[(]?{_TIME}(?: [-–] {OFFSET})?[\])]?\s{{1,9}}(?:[-–—|] )?{_NAME}",
 )
 
@@ -42,7 +42,7 @@ def _layout(lines: Sequence[str]) -> tuple[str, Header] | None:
         bodies = [any(below) for _, below in entries(lines, header, [])]
         spoken = sum(bodies)
         weight = spoken * (2 if layout in _SURE else 1)
-        if spoken > labelled and weight * 4 >= len(bodies) * 3 and weight > 1:
+        if (weight if spoken > 1 else spoken) > labelled and weight * 4 >= len(bodies) * 3 and weight > 1:
             counts[layout] = weight
     best = max(counts, key=counts.__getitem__, default=None)
     return (best, _header(best, timed)) if best else None

@@ -13,8 +13,10 @@ _LABELLED = re.compile(
     r"(?:：|:(?=\s|$)|(?:(?<![\d\s]):|(?<!\s):(?!\d))(?![/\\()]|-?[DPp()](?:\s|$)))\s*"
 )
 _BRACKETED = re.compile(r"\s*+(?:\[(?P<square>[^\[\]\n]{1,40})\]|<(?P<angle>[^<>\n]{1,40})>)(?:\s*[:：])?\s*")
+_LIST_MARKER = re.compile(r"\s*+(?:[-*•>]|\d{1,5}[.)])\s+")
+_DASHED = re.compile(r"([^\t:]{1,40}?)(?:\t+| [-–—] )(?=\S)")
 _QUALIFIER = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
-_SENTENCE_MARKS = re.compile(r'[?!;=。，！？]|^(?:[-*•>"“]|\d+[.)]\s)|^\d{3,}$')
+_SENTENCE_MARKS = re.compile(r'[?!;=。，！？]|^(?:[-*•>"“]|\d+[.)]\s)|^\d{3,6}$')
 _NAME_PARTICLES = re.compile(
     r"de[lnr]?|d[aiu]|d[ao]s|l[ae]|v[ao]n|te[nr]|bin|ibn|[ae]l|y|of|and|from|i[A-Z].*"
 )
@@ -28,7 +30,7 @@ _FIELD = re.compile(
     r"|(?:step|option|item|part|plan|day|phase)(?: \w{1,3})?|first|second|third|also|proposal|problem|reason"
     r"|error|link|address|e-?mail|phone|tel|price|total|status|result|deadline|decision|action items?|summary"
     r"|date|time|duration|location|subject|title|topic|agenda|meeting|attendees|participants|present|speakers"
-    r"|transcript|https?|mailto",
+    r"|recorded|exported|generated|source|language|transcript|https?|mailto",
     re.IGNORECASE,
 )
 _SOUND = re.compile(
@@ -57,6 +59,28 @@ def _split_bracketed_label(line: str) -> Split:
     return None if _SOUND.fullmatch(label) else (label, line[match.end() :])
 
 
+def _split_listed_label(line: str) -> Split:
+    return split_label(line[marker.end() :]) if (marker := _LIST_MARKER.match(line)) else None
+
+
+def _split_dashed_label(line: str) -> Split:
+    match = _DASHED.match(line)
+    return (match[1], line[match.end() :]) if match and looks_like_name(match[1]) else None
+
+
+def _unusual_splits(lines: Sequence[str], filled: int) -> list[Split] | None:
+    """Other ways to write labels. Lists inside a turn look the same, so most lines have to follow them."""
+    usual = any((split := split_label(line)) and looks_like_name(split[0]) for line in lines)
+    splitters = [_split_bracketed_label] + [_split_listed_label, _split_dashed_label] * (not usual)
+    for splitter in splitters:
+        splits = list(map(splitter, lines))
+        labels = [split[0] for split in splits if split]
+        recurs = len(set(labels)) < len(labels)
+        if len(labels) * 2 > filled and (recurs or splitter is not _split_dashed_label):
+            return splits
+    return None
+
+
 def is_field(label: str) -> bool:
     """Whether this is a word that people put before a colon in notes, such as `Time` or `Step 2`."""
     return bool(_FIELD.fullmatch(label))
@@ -74,12 +98,17 @@ def looks_like_name(label: str) -> bool:
     return not unspaced_sentence
 
 
+def open_with_names(blocks: Sequence[Sequence[str]], expected: bool = False) -> bool:
+    """Whether these blocks of lines have their speaker alone on the first. Names recur, unlike headings."""
+    firsts = [block[0] for block in blocks if len(block) > 1]
+    names = sum(looks_like_name(first) and ":" not in first and first[-1] not in ".," for first in firsts)
+    return names * 5 >= len(blocks) * 4 and (expected or len(set(firsts)) * 3 <= len(firsts) * 2)
+
+
 def split_speakers(lines: Sequence[str]) -> list[Split]:
     """For each line, its speaker and text; None where it names nobody. The whole text is the evidence."""
     filled = sum(map(bool, lines))
-    splits = list(map(_split_bracketed_label, lines))
-    if sum(map(bool, splits)) * 2 <= filled:
-        splits = list(map(split_label, lines))
+    splits = _unusual_splits(lines, filled) or list(map(split_label, lines))
     counts = Counter(split[0] for split in splits if split)
     total = counts.total()
     speakers = {label for label, count in counts.items() if _is_speaker(label, count, total, filled)}

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from gistline.dialogue import Dialogue
 from gistline.readers import boilerplate
-from gistline.readers.labels import Split, split_speakers
+from gistline.readers.labels import Split, open_with_names, split_speakers
 from gistline.readers.messages import Message, build_dialogue
 from gistline.readers.source import Source
 from gistline.readers.times import OFFSET, STAMP, pattern, read_times
@@ -27,7 +27,7 @@ _MEET_CLOSING = re.compile(r"[^:]{4,60} \d\d:\d\d:\d\d(?:[^:]{0,30}👋| \w+\.?)
 
 
 def read(source: Source) -> Iterator[Dialogue]:
-    lines: Sequence[str] = source.lines
+    lines = boilerplate.without_details(source.lines)
     closing = _meet_closing(lines)
     meet = closing is not None
     lines = boilerplate.without_notices(boilerplate.after_transcript_heading(lines[:closing], produced=meet))
@@ -41,15 +41,23 @@ def read(source: Source) -> Iterator[Dialogue]:
             lines, stamps = _marked(lines, meet)
     if not any(opens):
         opens = _paragraph_starts(lines)
-    first = opens.index(True) if any(opens) else len(lines)
+        paragraphs = {index: list(filter(None, lines[index : index + 2])) for index in _indexes(opens)}
+        if open_with_names(list(paragraphs.values())):
+            for index, paragraph in paragraphs.items():
+                splits[index] = (paragraph[0], "") if len(paragraph) > 1 else None
+    starts = _indexes(opens)
+    first = starts[0] if starts else len(lines)
     times = read_times(stamps, source.options.date_order, chronological=True)
     messages = [] if meet else list(boilerplate.preamble(lines[:first]))
-    starts = [index for index, opened in enumerate(opens) if opened]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         speaker, text = splits[start] or (None, lines[start])
         said = "\n".join([text, *map(str.strip, lines[start + 1 : end])])
         messages.append(Message(speaker, said, times[start]))
     yield build_dialogue(messages, source.id)
+
+
+def _indexes(flags: Sequence[bool]) -> list[int]:
+    return [index for index, flag in enumerate(flags) if flag]
 
 
 def _meet_closing(lines: Sequence[str]) -> int | None:

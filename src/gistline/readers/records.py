@@ -8,7 +8,7 @@ from itertools import pairwise
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError
 from gistline.readers.columns import recognize
-from gistline.readers.fields import Record, as_text, dig, is_true, keyword, objects
+from gistline.readers.fields import Record, as_text, dig, has, is_true, keyword, objects
 from gistline.readers.labels import split_speakers
 from gistline.readers.messages import Message, When, build_dialogue, visible
 from gistline.readers.source import Source
@@ -25,20 +25,7 @@ def read_json(source: Source) -> Iterator[Dialogue | Source]:
     document = source.json
     id = as_text(dig(document, "id|conversation_id|dialogue_id|call_id|fname")) or source.id
     if isinstance(document, dict):
-        lists = [
-            key for key in f"{_TURN_LISTS}|{_WRAPPED_LISTS}".split("|") if isinstance(document.get(key), list)
-        ]
-        lists = lists or [key for key in document if isinstance(dig(document[key], "0"), dict)]
-        if "text" in recognize(document) and not lists:
-            yield from read_records([document], source)
-        elif len(lists) == 1 or (lists and lists[0] in _TURN_LISTS.split("|")):
-            yield source.part(_with_roles(document[lists[0]], document.get("roles")), id)
-        elif lists and len(lists) == len(document):
-            yield from (source.part(turns, key) for key, turns in document.items())
-        elif len(nested := [value for value in document.values() if isinstance(value, dict)]) == 1:
-            yield source.part(nested[0], id)
-        else:
-            raise _no_text(list(document))
+        yield from _read_object(document, source, id)
     elif not isinstance(document, list) or not document:
         yield build_dialogue([], id)
     elif all(isinstance(item, str) for item in document):
@@ -51,9 +38,26 @@ def read_json(source: Source) -> Iterator[Dialogue | Source]:
         yield from read_records(objects(document), source)
 
 
-def _with_roles(turns: list[object], roles: object) -> list[object]:
+def _read_object(document: Record, source: Source, id: str) -> Iterator[Dialogue | Source]:
+    lists = [key for key, value in document.items() if isinstance(value, list) and value]
+    turns = next((key for key in _TURN_LISTS.split("|") if key in lists), None)
+    if not turns and (text := recognize(document).get("text")) and text not in lists:
+        yield from read_records([document], source)
+        return
+    lists = [key for key in lists if has(document[key], "0")]
+    known = turns or next((key for key in _WRAPPED_LISTS.split("|") if key in lists), None)
+    nested = lists or [key for key, value in document.items() if isinstance(value, dict)]
+    if known or len(nested) == 1:
+        yield source.part(_with_roles(document[known or nested[0]], document.get("roles")), id)
+    elif lists and len(lists) == len(document):
+        yield from (source.part(turns, key) for key, turns in document.items())
+    else:
+        raise _no_text(list(document))
+
+
+def _with_roles(turns: object, roles: object) -> object:
     """`gistline read` lists the roles once, beside the turns."""
-    if not isinstance(roles, dict):
+    if not (isinstance(roles, dict) and isinstance(turns, list)):
         return turns
     return [
         {"role": roles.get(as_text(turn.get("speaker"))), **turn} if isinstance(turn, dict) else turn
@@ -83,8 +87,10 @@ def read_records(records: Sequence[Record], source: Source) -> Iterator[Dialogue
         raise _no_text(names)
 
     def column(part: str) -> list[object]:
-        name = columns.get(part)
-        return [None if name is None else record.get(name) for record in records]
+        """Records of JSON need not agree on their keys, so one without the usual key is asked for its own."""
+        if (name := columns.get(part)) is None:
+            return [None] * len(records)
+        return [row[name] if name in row else row.get(recognize(row).get(part, name)) for row in records]
 
     texts = column("text")
     if _are_transcripts(texts, columns):
@@ -124,7 +130,9 @@ def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
     if named and any(isinstance(text, list) for text in sample):
         return True
     labelled = [sum(map(bool, split_speakers(as_text(text)[:2000].splitlines()))) for text in sample]
-    return (named or "speaker" not in columns) and sum(count > 1 for count in labelled) * 2 > len(sample)
+    return (named or "speaker" not in columns) and sum(count > (not named) for count in labelled) * 2 > len(
+        sample
+    )
 
 
 def _times(

@@ -3,7 +3,6 @@
 import io
 import json
 import logging
-import lzma
 import re
 import zipfile
 import zlib
@@ -47,6 +46,7 @@ _JSON_START = re.compile(
 _FENCED = re.compile(r"\s*+```\w* *\n(.*)\n```\s*+", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _CHUNK = 1 << 22
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others without a limit
 
 log = logging.getLogger("gistline")
 
@@ -94,13 +94,19 @@ class Source:
         return self.file
 
     @cached_property
+    def head(self) -> bytes:
+        return self.rewound().read(64)
+
+    @cached_property
+    def signature(self) -> Kind | None:
+        return next((kind for kind, signature in _SIGNATURES.items() if signature.match(self.head)), None)
+
+    @cached_property
     def kind(self) -> Kind:
-        head = self.rewound().read(64)
-        for kind, signature in _SIGNATURES.items():
-            if signature.match(head):
-                return kind
+        if self.signature:
+            return self.signature
         for what, signature in _UNREAD.items():
-            if signature.match(head):
+            if signature.match(self.head):
                 raise InputError(f"it is {what}.")
         return "json" if _JSON_START.match(self.text) else "text"
 
@@ -173,9 +179,11 @@ class Source:
 
     def reserve(self, names: Iterable[str]) -> None:
         """Refuse by the declared sizes, before anything is unpacked. zipfile reads no more than those."""
-        size = sum(self.archive.getinfo(name).file_size for name in names)
+        members = list(map(self.archive.getinfo, names))
+        if any(member.compress_type not in _BOUNDED_METHODS for member in members):
+            raise InputError("it is packed with an unusual method. Zip it again with the default one.")
         if self.allowance:
-            self.allowance.spend(size)
+            self.allowance.spend(sum(member.file_size for member in members))
 
     def member(self, name: str, id: str) -> "Source":
         """A file in the archive, unpacked in memory. Reserve it first."""
@@ -187,13 +195,13 @@ class Source:
         return Source(id, self.options, content, name, allowance=self.allowance)
 
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @contextmanager
 def unpacking(what: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn the ways in which a library rejects a damaged file into one message."""
-    damage = (*_DAMAGE, OverflowError, *errors)
+    damage: tuple[type[Exception], ...] = (*_DAMAGE, OverflowError, *errors)
     try:
         yield
     except (InputError, MemoryError):

@@ -136,7 +136,10 @@ def read_deepgram(source: Source) -> Iterator[Dialogue]:
 
 def is_assemblyai(source: Source) -> bool:
     timed = has(source.json, "utterances.0|sentences.0|paragraphs.0|words.0", "text", "start", "end")
-    return timed and dig(source.json, "audio_url|audio_duration|acoustic_model|language_code") is not None
+    in_milliseconds = has(source.json, "utterances.0", "confidence", "words") and isinstance(
+        dig(source.json, "utterances.0.end"), int
+    )
+    return timed and (in_milliseconds or bool(dig(source.json, "audio_url|audio_duration|language_code")))
 
 
 def read_assemblyai(source: Source) -> Iterator[Dialogue]:

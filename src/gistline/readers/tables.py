@@ -12,10 +12,10 @@ from gistline.dialogue import Dialogue
 from gistline.errors import InputError, require_extra
 from gistline.readers import limits
 from gistline.readers.columns import recognize
-from gistline.readers.fields import Record, as_text
+from gistline.readers.fields import Record, as_text, keyword
 from gistline.readers.labels import split_speakers
 from gistline.readers.records import read_records
-from gistline.readers.source import Source, naming, unpacking
+from gistline.readers.source import Source, log, naming, unpacking
 
 Row = Sequence[object]
 
@@ -85,6 +85,11 @@ def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | No
     columns = recognize(name for name in names if name)
     if "text" not in columns:
         return [dict.fromkeys(filter(None, names))]
+    unknown = set(filter(None, names)) - {*columns.values(), "end"}
+    if "speaker" not in columns and unknown and keyword(columns["text"]) in ("text", "message", "utterance"):
+        log.warning(
+            "gistline: No column is named 'speaker'. These are not read: %s.", ", ".join(sorted(unknown))
+        )
     wanted = {name: positions[name] for name in columns.values()}
     text = wanted[columns["text"]]
     records: list[Record] = []

@@ -5,6 +5,7 @@ What one value means often shows only in the others, so all the values of a file
 
 import math
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
@@ -124,6 +125,8 @@ class _Reader:
         )
 
     def read(self, value: object, index: int) -> When:
+        if self.days and isinstance(value, str) and (match := self.dated.fullmatch(value)):
+            return self._from_dated(match, index)  # the short way, for the million stamps of a chat
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return None
         if isinstance(value, datetime):
@@ -143,11 +146,15 @@ class _Reader:
         if pattern(OFFSET).fullmatch(stamp):
             return self._time_of_day(stamp) if self._is_clock(stamp) else offset(stamp)
         if match := self.dated.fullmatch(stamp):
-            self.days[index] = match["day"] or match["last_day"]
-            return self._time_of_day(match["clock"] or match["first_clock"] or "0:00", match["zone"])
+            return self._from_dated(match, index)
         if pattern(CLOCK).fullmatch(stamp):
             return self._time_of_day(stamp)
         raise ValueError(stamp)
+
+    def _from_dated(self, match: re.Match[str], index: int) -> time:
+        day, clock, zone, first_clock, last_day = match.groups()
+        self.days[index] = sys.intern(day or last_day)
+        return self._time_of_day(clock or first_clock or "0:00", zone)
 
     def _time_of_day(self, stamp: str, zone: str | None = None) -> time:
         if stamp not in self.clocks:

@@ -12,6 +12,7 @@ from gistline.readers.source import Source
 from gistline.readers.times import DATE_AND_CLOCK, pattern, read_times
 
 _MARK = "\u200e"  # iOS puts it before whatever the app wrote itself
+_BLOCK = 1 << 16
 _OPENING = f"(?P<marked>{_MARK}?)"
 _ANDROID = rf"{_OPENING}(?P<stamp>{DATE_AND_CLOCK}) [-–] "
 _LAYOUTS = (
@@ -58,7 +59,7 @@ _DOCUMENT = re.compile(r".{1,200}\.(?:\w{2,5} • .{1,30}|pdf|docx?|xlsx?|pptx?|
 
 
 def _layout(lines: Sequence[str]) -> re.Pattern[str] | None:
-    timed = [line for line in lines[:5] if _HAS_TIME.search(line, 0, 40)]
+    timed = [line for line in lines[:12] if _HAS_TIME.search(line, 0, 40)]
     return next((layout for line in timed for layout in map(pattern, _LAYOUTS) if layout.match(line)), None)
 
 
@@ -75,13 +76,9 @@ def read(source: Source) -> Iterator[Dialogue]:
     if not (layout := _layout(source.opening)):
         raise InputError("no line starts with WhatsApp's date and time. Try --input-format plain.")
     android = layout.pattern == _ANDROID
-    text = source.text
-    if text.count("\u200f") > text.count(_MARK):  # a phone set to a right-to-left language
-        text = re.sub("\u200f(?=[/.،,\\d])|(?<=\\d)\u200f", "", text).replace("\u200f", _MARK)
-    text = _MARK.join(map(visible, text.split(_MARK)))
     above: list[str] = []
     stamps, said = [], []
-    for header, below in entries(text.split("\n"), layout.match, above):
+    for header, below in entries(_lines(source.text), layout.match, above):
         stamps.append(header["stamp"])  # a notice's date helps to settle the order too
         said.append(_said(header, below, android))
     times = read_times(
@@ -89,6 +86,19 @@ def read(source: Source) -> Iterator[Dialogue]:
     )
     messages = (Message(*found, when) for found, when in zip(said, times, strict=True) if found)
     yield build_dialogue([*preamble(above), *messages], source.id)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Cleaned except for the marks, and a block at a time, because copies of a long chat fill the memory."""
+    right_to_left = text.count("\u200f") > text.count(_MARK)
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        block = text[start:end].removesuffix("\n")
+        if right_to_left:  # such a phone uses the other mark, and also puts it into dates
+            block = re.sub(r"\u200f(?=[/.،,\d])|(?<=\d)\u200f", "", block).replace("\u200f", _MARK)
+        yield from _MARK.join(map(visible, block.split(_MARK))).split("\n")
+        start = end
 
 
 def _said(header: re.Match[str], below: list[str], android: bool) -> tuple[str, str] | None:

@@ -50,7 +50,7 @@ _REPLY = re.compile(
 
 
 def matches(source: Source) -> bool:
-    for line, below in pairwise([*source.opening[:4], ""]):
+    for line, below in pairwise([*source.opening[:12], ""]):
         header = _HEADER.match(line)
         # `De Vries: hello` has the shape too, but not the recipient or the space before the colon.
         if header and (
