@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import combinations
 from typing import NamedTuple
 
 from gistline.dialogue import Dialogue, Turn
@@ -177,18 +178,18 @@ def _chains(runs: Sequence[Run], turns: Sequence[Turn]) -> Iterator[list[Run]]:
 
 def _split_cards(runs: Sequence[Run], turns: Sequence[Turn]) -> Iterator[_Number]:
     """The pieces of cards that were dictated with words or other turns in between, and their read-backs."""
-    whole = {group: _joined(run) for run in runs for group in run}
+    whole = {group: piece for run, piece in zip(runs, map(_joined, runs), strict=True) for group in run}
     long = [run for run in runs if len(whole[run[0]].digits) >= 3]
-    numbers: dict[int, set[str]] = defaultdict(set)
+    echoes: dict[int, set[str]] = defaultdict(set)
     for chain in (*_chains(long, turns), *_chains(runs, turns)):
         for card in _cards([group for run in chain for group in run]):
             if card[0].start == whole[card[0]].start and _is_dictation(card, turns):
                 yield from (whole[group] for group in card)
+                digits = _joined(card).digits
                 for index in range(card[0].turn, card[-1].turn + 2):
-                    numbers[index].add(_joined(card).digits)
-    for piece in (whole[run[0]] for run in long):
-        if any(piece.digits in number for number in numbers.get(piece.turn, ())):
-            yield piece
+                    echoes[index] |= {digits[a:b] for a, b in combinations(range(len(digits) + 1), 2)}
+    pieces = (whole[run[0]] for run in long)
+    yield from (piece for piece in pieces if piece.digits in echoes.get(piece.turn, ()))
 
 
 def _is_dictation(card: Run, turns: Sequence[Turn]) -> bool:
