@@ -70,7 +70,7 @@ class Transcript:
     def rarity(self, word: str) -> float:
         """Inverse document frequency, scaled so that a stem said once (or never) weighs 1."""
         count = len(self.places.get(word, ())) or 1
-        return math.log(1 + len(self) / count) / math.log(1 + len(self))
+        return math.log(1 + len(self) / count) / math.log(1 + max(len(self), 1))
 
     def weight(self, stems: Iterable[str]) -> float:
         return math.fsum(map(self.rarity, stems))

@@ -65,4 +65,5 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"gistline {__version__}")
     parser.parse_args(argv)
-    parser.exit(2, parser.format_help())
+    parser.print_help(sys.stderr)
+    raise SystemExit(2)

@@ -16,6 +16,7 @@ _UNSAFE = re.compile(f"[^{_SAFE}]")
 _WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff¥₹₩₽₺₪₦₱₫฿¢])+")
 _CODE_NAME = re.compile(r"[\d#]|^[A-Za-z]$")
 _LINK = re.compile(r"https?://\S{12,}[^\s.,;!?)]")
+_ATTACHMENT = re.compile(r"<(?:file_)?(\w+)>")
 _LESS_THAN = re.compile(r"(?<!\w)<(?= ?\d)(?!3\b)")
 _SIGNS = str.maketrans(
     {
@@ -61,6 +62,7 @@ class StandIns:
             text = self._code.sub(lambda match: self._codes[match[0]], text)
         text = _LINK.sub(lambda match: self._swap(match[0], _numbered("link")), text)
         if _UNSAFE.search(text):
+            text = _ATTACHMENT.sub(r"(\1)", text)
             text = _WORD.sub(self._spellable, _LESS_THAN.sub("under ", text).translate(_SIGNS))
             text = " ".join(_UNSAFE.sub(" ", text).split())
         return text

@@ -32,7 +32,8 @@ class Checkpoint:
 
     def base_folder(self) -> Path:
         """The base model's files, downloaded if need be."""
-        return [self._base_file(name) for name in BASE_FILES][0].parent
+        files = [self._base_file(name) for name in BASE_FILES]
+        return files[0].parent
 
     def _base_file(self, name: str) -> Path:
         if self.base is None:

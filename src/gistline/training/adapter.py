@@ -1,6 +1,8 @@
 """The base model with low-rank adapters (Hu et al. 2021), in the layout that runtime.convert merges."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -20,12 +22,15 @@ class LowRank(nn.Module):
     def __init__(self, frozen: nn.Linear) -> None:
         super().__init__()
         self.weight = frozen.weight
+        self.enabled = True
         self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
         self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2).to(self.weight.dtype)  # (tokens, in)
-        outputs = torch.addmm(rows @ self.weight.T, rows @ self.down.T, self.up.T)
+        outputs = rows @ self.weight.T
+        if self.enabled:
+            outputs = torch.addmm(outputs, rows @ self.down.T, self.up.T)
         return outputs.view(*inputs.shape[:-1], -1)
 
 
@@ -33,7 +38,10 @@ def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.f
     """The frozen base model, its matrices in `dtype`, with trainable adapters that start from `adapter`."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    model: nn.Module = T5ForConditionalGeneration.from_pretrained(base, dropout_rate=0.0)
+    # On a CPU, fused attention runs its backward pass in float32, which makes a step half as long again.
+    model: nn.Module = T5ForConditionalGeneration.from_pretrained(
+        base, dropout_rate=0.0, attn_implementation="eager"
+    )
     model.requires_grad_(False)
     for name, module in list(model.named_modules()):
         if name.endswith(".act"):
@@ -45,6 +53,19 @@ def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.f
     if adapter:
         model.load_state_dict(load_file(adapter), strict=False)
     return model
+
+
+@contextmanager
+def untuned(model: nn.Module) -> Iterator[None]:
+    """Within this block the model is the base model again."""
+    adapters = [module for module in model.modules() if isinstance(module, LowRank)]
+    for adapter in adapters:
+        adapter.enabled = False
+    try:
+        yield
+    finally:
+        for adapter in adapters:
+            adapter.enabled = True
 
 
 def trainable(model: nn.Module) -> dict[str, nn.Parameter]:

@@ -23,7 +23,7 @@ from gistline.templates import built_in
 from gistline.text.sentences import sentences
 from gistline.training.alignment import Aligned
 from gistline.training.lessons import Lessons, Pair
-from gistline.training.tune import STATE_FILE, tune
+from gistline.training.tune import STATE_FILE, Epoch, tune
 from gistline.transcript import Transcript
 
 _RUN_FILE = "run.json"
@@ -51,7 +51,7 @@ def train_writer(
         run["before"] = _rouge(Summarizer(length="brief", model=base), validation)
         _write(folder / _RUN_FILE, run)
     report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
-    tune(Checkpoint(base), lambda _: lessons, folder, minutes, learning_rate=6e-4)
+    tune(Checkpoint(base), lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
     manifest = {"format": FOLDER_FORMAT, "model": "writer", "pairs": len(training), "before": run["before"]}
     _write(folder / MANIFEST_FILE, manifest)
     manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)

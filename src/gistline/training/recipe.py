@@ -19,7 +19,7 @@ from gistline.training.excerpts import Excerpt
 from gistline.training.heads import fit_heads
 from gistline.training.lessons import Lessons, Pair, excerpt_judgements, excerpt_notes
 from gistline.training.sources import Sources
-from gistline.training.tune import tune
+from gistline.training.tune import Epoch, tune
 from gistline.training.variation import first_names, varied
 
 # The chance that an epoch draws each lesson from a model-written dialogue.
@@ -27,11 +27,11 @@ _LESSONS = {
     Lessons.notes: 0.75,
     Lessons.excerpt: 0.08,
     Lessons.own_keys: 0.1,
-    Lessons.brief: 0.45,
+    Lessons.brief: 0.35,
     Lessons.line: 0.14,
     Lessons.line_from_notes: 0.08,
     Lessons.answer: 0.2,
-    Lessons.judgements: 0.5,
+    Lessons.judgements: 0.4,
 }
 
 
@@ -42,17 +42,23 @@ class Mixture:
         self._sources = sources
         self._names = first_names(sources.rows)
 
-    def epoch(self, seed: int) -> list[Pair]:
+    def epoch(self, seed: int) -> Epoch:
         rng = random.Random(seed)
         pairs: list[Pair] = []
+        replayed: list[Pair] = []
         for row in self._sources.rows:
-            lessons = Lessons(authored.example(varied(row, self._names, rng)), rng)
+            lessons = self._lessons(row, rng)
             for lesson, chance in _LESSONS.items():
-                if rng.random() < chance:
+                if lesson is Lessons.brief and row["kind"] == "chat":
+                    replayed += [*lessons.brief(), *self._lessons(row, rng).brief()]
+                elif rng.random() < chance:
                     pairs += lesson(lessons)
         for pool, count in self._pools:
             pairs += (self._recast(pair, rng) for pair in rng.sample(pool, min(count, len(pool))))
-        return pairs
+        return Epoch(pairs, replayed)
+
+    def _lessons(self, row: authored.Row, rng: random.Random) -> Lessons:
+        return Lessons(authored.example(varied(row, self._names, rng)), rng)
 
     @cached_property
     def _pools(self) -> list[tuple[list[Pair], int]]:
@@ -62,8 +68,8 @@ class Mixture:
         stand_ins, rng = cache(StandIns), random.Random(0)
         excerpts = [(excerpt, stand_ins(excerpt.transcript)) for excerpt in sources.excerpts]
         return [
-            ([excerpt_notes(*excerpt) for excerpt in excerpts], 800),
-            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 300),
+            ([excerpt_notes(*excerpt) for excerpt in excerpts], 650),
+            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 200),
             (list(_overviews(sources.excerpts)), 70),
             (
                 [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],

@@ -2,9 +2,10 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors import safe_open
@@ -16,10 +17,21 @@ from tqdm import tqdm
 
 from gistline.files import replacing
 from gistline.runtime.checkpoint import ADAPTER_FILE, Checkpoint
-from gistline.training.adapter import adapted_model, save_adapter, trainable
+from gistline.training.adapter import adapted_model, save_adapter, trainable, untuned
 
 Pair = tuple[str, str]
-Batch = list[tuple[list[int], list[int]]]
+
+
+class Epoch(NamedTuple):
+    pairs: Sequence[Pair]
+    # On these the base model is already good, so the adapter mostly learns to agree with it.
+    replayed: Sequence[Pair] = ()
+
+
+class Batch(NamedTuple):
+    examples: list[tuple[list[int], list[int]]]  # (source, target) token ids
+    replayed: bool
+
 
 STATE_FILE = "state.safetensors"
 _BATCH_TOKENS = 1100
@@ -27,11 +39,12 @@ _BATCHES_PER_STEP = 3  # a batch is of like lengths, so mostly of one task; a st
 _WARM_UP_STEPS = 20
 _SAVE_EVERY = 120  # seconds
 _PADDING_LABEL = -100
+_BASE_SHARE = 0.8  # of a replayed target; the rest is the written one
 
 
 def tune(
     start: Checkpoint,
-    epoch_pairs: Callable[[int], list[Pair]],
+    epoch: Callable[[int], Epoch],
     folder: Path,
     minutes: float,
     learning_rate: float = 1.2e-3,
@@ -47,7 +60,7 @@ def tune(
     step, spent = _resume(model, optimizer, folder / STATE_FILE)
     pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
     # Seeding by step gives a resumed run fresh batches without replaying the old ones.
-    batches = (batch for seed in count(step) for batch in _batches(epoch_pairs(seed), pieces, seed))
+    batches = (batch for seed in count(step) for batch in _batches(epoch(seed), pieces, seed))
     budget, saved = minutes * 60, spent
     shape = "Training: {percentage:3.0f}%|{bar}| {remaining} left{postfix}"
     with tqdm(total=budget, initial=min(spent, budget), bar_format=shape, mininterval=5) as bar:
@@ -77,24 +90,36 @@ def _fastest_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def _batches(pairs: list[Pair], pieces: SentencePieceProcessor, seed: int) -> Iterator[Batch]:
-    encoded = [tuple(pieces.encode(list(pair), add_eos=True)) for pair in pairs]
-    encoded.sort(key=lambda pair: (len(pair[1]).bit_length(), len(pair[0])))
-    batches: list[Batch] = [[]]
-    for source, target in encoded:
-        longest = max([len(source) + len(target), *(len(s) + len(t) for s, t in batches[-1])])
-        if batches[-1] and longest * (len(batches[-1]) + 1) > _BATCH_TOKENS:
-            batches.append([])
-        batches[-1].append((source, target))
+def _batches(epoch: Epoch, pieces: SentencePieceProcessor, seed: int) -> Iterator[Batch]:
+    batches: list[Batch] = []
+    for pairs, replayed in ((epoch.pairs, False), (epoch.replayed, True)):
+        encoded = [tuple(pieces.encode(list(pair), add_eos=True)) for pair in pairs]
+        encoded.sort(key=lambda pair: (len(pair[1]).bit_length(), len(pair[0])))
+        longest = _BATCH_TOKENS
+        for source, target in encoded:
+            longest = max(longest, size := len(source) + len(target))
+            if longest >= _BATCH_TOKENS or longest * (len(batches[-1].examples) + 1) > _BATCH_TOKENS:
+                batches.append(Batch([], replayed))
+                longest = size
+            batches[-1].examples.append((source, target))
     random.Random(seed).shuffle(batches)
     return iter(batches)
 
 
 def _backward(model: nn.Module, batch: Batch, device: torch.device, dtype: torch.dtype) -> float:
-    sources = pad_sequence([torch.tensor(source) for source, _ in batch], True).to(device)
-    labels = pad_sequence([torch.tensor(target) for _, target in batch], True, _PADDING_LABEL).to(device)
+    sources, labels = (
+        pad_sequence(list(map(torch.tensor, texts)), True, padding).to(device)
+        for texts, padding in zip(zip(*batch.examples, strict=True), (0, _PADDING_LABEL), strict=True)
+    )
+    inputs = {"input_ids": sources, "attention_mask": sources != 0, "labels": labels, "use_cache": False}
     with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-        loss = model(input_ids=sources, attention_mask=sources != 0, labels=labels, use_cache=False).loss
+        outputs = model(**inputs)
+        loss = outputs.loss
+        if batch.replayed:
+            real = labels != _PADDING_LABEL
+            with torch.no_grad(), untuned(model):
+                base = model(**inputs).logits[real].float().softmax(-1)
+            loss = torch.lerp(loss, nn.functional.cross_entropy(outputs.logits[real].float(), base), _BASE_SHARE)
     loss.backward()
     return float(loss.detach())
 

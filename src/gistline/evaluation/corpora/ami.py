@@ -49,7 +49,7 @@ class _Annotations:
         self.labels = {
             entry.attrib[_ID]: entry.get("gloss") or entry.attrib["name"]
             for ontology in ("default-topics", "da-types")
-            for entry in self[f"ontologies/{ontology}.xml"].iter()
+            for entry in self[f"ontologies/{ontology}.xml"].iterfind(".//*")
         }
 
     def __getitem__(self, name: str) -> Element:

@@ -1,0 +1,58 @@
+"""The guarantee holds whatever an engine drafts."""
+
+from gistline import Dialogue, pipeline
+from gistline.engines.base import Draft, DraftPoint
+from gistline.plan.planner import Plan
+from gistline.runtime.checkpoint import Checkpoint
+from gistline.runtime.model import Model
+from gistline.templates import built_in
+from gistline.transcript import Transcript
+
+MODEL = Model(Checkpoint())
+TALK = "Raj: Is the login bug fixed?\nAna: Yes. I'll tell the client by Tuesday.\nRaj: Good, the budget is 400 euros."
+
+
+def reviewed(*drafted):
+    class Scripted:
+        name = "scripted"
+
+        def can_write(self, language):
+            return True
+
+        def draft(self, plans):
+            return [Draft([DraftPoint(*point) for point in drafted])]
+
+    plan = Plan(Transcript(Dialogue.from_text(TALK)), built_in("meeting"))
+    return pipeline.run([plan], Scripted(), MODEL)[0].points
+
+
+def test_a_right_sentence_is_kept_with_its_evidence_owner_and_date():
+    (point,) = reviewed(("action", "Ana will tell the client by Tuesday."))
+    assert (point.quoted, point.owner, point.due) == (False, "Ana", "Tuesday")
+    assert (1, (5, 37)) in [(said.turn, said.span) for said in point.evidence]
+
+
+def test_a_wrong_date_is_replaced_by_a_quotation():
+    (point,) = reviewed(("action", "Ana will tell the client by Friday."))
+    assert (point.text, point.quoted, point.owner) == ("Ana: “I'll tell the client by Tuesday.”", True, "Ana")
+
+
+def test_an_invented_clause_is_cut_off():
+    (point,) = reviewed(("action", "Ana will tell the client by Tuesday, and Bob pays 90 euros."))
+    assert point.text == "Ana will tell the client by Tuesday."
+
+
+def test_no_loops_blanks_or_repeats():
+    points = reviewed(
+        ("topic", "The budget is 400 euros."),
+        ("decision", "The budget is 400 euros."),
+        ("topic", " "),
+        ("topic", "The login bug is fixed and fixed and fixed and fixed."),
+    )
+    assert [point.quoted for point in points] == [False, True]
+
+
+def test_a_draft_of_pure_invention_falls_back_on_quotation():
+    points = reviewed(("topic", "Penguins migrate annually."))
+    assert points
+    assert all(point.quoted for point in points)

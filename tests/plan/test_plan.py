@@ -1,0 +1,77 @@
+import random
+
+import pytest
+
+import gistline
+from gistline import Dialogue, Turn
+from gistline.errors import TemplateError
+from gistline.plan.actions import written_owner
+from gistline.plan.planner import Plan
+from gistline.plan.revisions import revisions
+from gistline.plan.windows import WINDOW
+from gistline.templates import BUILT_IN, built_in, load_template
+from gistline.text.names import Cast
+from gistline.transcript import Transcript
+
+
+@pytest.mark.parametrize("turns", [1, 7, 300, 3000])
+def test_topics_cover_any_length_and_windows_stay_small(examples, turns):
+    said = random.Random(turns).choices(gistline.read(examples / "meeting.vtt")[0].turns[:20], k=turns)
+    plan = Plan(Transcript(Dialogue(tuple(said))), built_in("meeting"))
+    assert [index for topic in plan.topics for index in topic] == list(range(len(plan.transcript)))
+    assert len(plan.weights) == len(plan.transcript)
+    assert all(
+        sum(plan.transcript[i].size for i in window.utterances) < 2 * WINDOW for window in plan.windows
+    )
+    assert len(plan.windows) < 40
+
+
+def test_a_correction_is_found_far_from_what_it_corrects():
+    chatter = [Turn("Raj", f"Slide {number} looks tidy.") for number in range(100)]
+    turns = (
+        Turn("Ana", "The warehouse inspection is on Monday."),
+        *chatter,
+        Turn(
+            "Ana",
+            "Sorry, correction, I misread it: the warehouse inspection is actually Thursday, not Monday.",
+        ),
+    )
+    assert revisions(Transcript(Dialogue(turns)), list(range(102))) == {0: [101]}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "owner"),
+    [
+        ("Maja will call Raj.", "Lindqvist, Maja (Ops)"),
+        ("The agent will send a label.", "Agent"),
+        ("Ingrid will call Maja.", "Ingrid"),
+        ("If Maja agrees, the agent will refund it.", "Agent"),
+        ("Maja's brother will drive.", None),
+        ("The team will meet Maja.", None),
+    ],
+)
+def test_owners(sentence, owner):
+    cast = Cast(Dialogue((Turn("Lindqvist, Maja (Ops)", "Hi"), Turn("Agent", "Hi"))))
+    assert written_owner(sentence, cast) == owner
+
+
+def test_every_kind_has_actions():
+    assert all("action" in built_in(name).keys for name in BUILT_IN)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("name = ", "Invalid value"),
+        ('name = "x"', "at least one"),
+        ('[[points]]\nheading = "A"', "needs a key"),
+        ('[[points]]\nkey = "a"\nheadng = "A"', "unknown field 'headng'"),
+        ('order = "random"\n[[points]]\nkey = "a"', "order must be"),
+        ('[[points]]\nkey = "a"\n[[points]]\nkey = "a"', "defined twice"),
+        ("[[points]]\nkey = 3", "text in quotes"),
+    ],
+)
+def test_a_broken_template_names_the_cause(tmp_path, content, cause):
+    (tmp_path / "own.toml").write_text(content)
+    with pytest.raises(TemplateError, match=cause):
+        load_template(tmp_path / "own.toml")
