@@ -24,9 +24,7 @@ def words(text: str) -> list[str]:
 
 
 def reference(stm: Path) -> list[str]:
-    rows = sorted(
-        (line.split(maxsplit=5) for line in stm.read_text().splitlines()), key=lambda row: float(row[3])
-    )
+    rows = sorted((line.split(maxsplit=5) for line in stm.read_text().splitlines()), key=lambda row: float(row[3]))
     return words(" ".join(row[5] for row in rows))
 
 

@@ -49,9 +49,7 @@ def transformers_fp32() -> Callable[[Sequence[Dialogue]], object]:
     tokenizer = AutoTokenizer.from_pretrained(checkpoint.base_folder())
     adapter = load_file(checkpoint.adapter)
     for name in (name.removesuffix(".up") for name in adapter if name.endswith(".up")):
-        model.get_submodule(name).weight.data += (
-            adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
-        )
+        model.get_submodule(name).weight.data += adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
 
     @torch.inference_mode()
     def summarize(dialogues: Sequence[Dialogue]) -> None:
@@ -83,13 +81,9 @@ def meeting(args: argparse.Namespace) -> None:
     summarizer.summarize(EXAMPLES / "chat.txt")
     ours = seconds(lambda: summarizer.summarize(dialogue))
     llama = Llama(str(args.gguf), n_ctx=8192, n_threads=CORES, n_threads_batch=CORES, verbose=False)
-    request = (
-        f"{as_text(dialogue)}\n\nSummarize this meeting: its topics, decisions, actions and open problems."
-    )
+    request = f"{as_text(dialogue)}\n\nSummarize this meeting: its topics, decisions, actions and open problems."
     theirs = seconds(
-        lambda: llama.create_chat_completion(
-            [{"role": "user", "content": request}], max_tokens=400, temperature=0
-        )
+        lambda: llama.create_chat_completion([{"role": "user", "content": request}], max_tokens=400, temperature=0)
     )
     compare(f"meeting {dialogue.id}", ours, "llama.cpp", theirs)
 
@@ -104,9 +98,7 @@ def commands(args: argparse.Namespace) -> None:
         for size in (6_000, 60_000):
             words = accumulate(len(line.partition(": ")[2].split()) for line in lines)
             sized.append(str(path := Path(folder, f"{size}-words.txt")))
-            path.write_text(
-                "\n".join(line for line, total in zip(lines, words, strict=True) if total <= size)
-            )
+            path.write_text("\n".join(line for line, total in zip(lines, words, strict=True) if total <= size))
         for arguments in (
             ["--help"],
             [chat],
@@ -130,9 +122,7 @@ def commands(args: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     benchmarks = {benchmark.__name__: benchmark for benchmark in (chats, meeting, commands)}
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("corpus", type=Path)

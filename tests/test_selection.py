@@ -94,9 +94,7 @@ def test_other_numbers_are_kept(text):
 
 
 def test_prices_that_happen_to_pass_the_check_are_kept():
-    lines = [
-        f"Ana: We could probably agree on {price} for the whole job" for price in (4539, 1488, 1343, 6465)
-    ]
+    lines = [f"Ana: We could probably agree on {price} for the whole job" for price in (4539, 1488, 1343, 6465)]
     assert selected(*lines) == [line[5:] for line in lines]
 
 
@@ -127,17 +125,11 @@ def test_redact_keeps_what_only_looks_like_a_phone_number(text):
 def test_redact_keeps_speakers_apart_who_are_known_by_number():
     dialogue = Dialogue((Turn("+44 7700 900456", "Hi"), Turn("raj@example.com", "Hello"), Turn("Ana", "Hey")))
     assert Selection(redact=True).apply(dialogue).speakers == ["Contact 1", "Contact 2", "Ana"]
-    assert (
-        Selection(redact=True).apply(Dialogue((), "Chat with +44 7700 900456")).id == "Chat with " + "X" * 15
-    )
+    assert Selection(redact=True).apply(Dialogue((), "Chat with +44 7700 900456")).id == "Chat with " + "X" * 15
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["4111", "1111", "one", " ", "-", "a@b.co", "+", "٣", "ſix"])).map("".join)
-    )
-)
+@given(st.lists(st.lists(st.sampled_from(["4111", "1111", "one", " ", "-", "a@b.co", "+", "٣", "ſix"])).map("".join)))
 def test_masking_moves_nothing(texts):
     masked = selected(*(f"Ana: {text}" for text in texts), redact=True)
     for before, after in zip(texts, masked, strict=True):

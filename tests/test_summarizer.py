@@ -10,9 +10,9 @@ from gistline import Dialogue, Summarizer, Turn
 
 def assert_well_formed(summary, dialogue):
     assert len({point.text for point in summary.points}) == len(summary.points)
-    assert [
-        turn for topic in summary.topics for turn in range(topic.first_turn, topic.last_turn + 1)
-    ] == list(range(len(dialogue.turns)))
+    assert [turn for topic in summary.topics for turn in range(topic.first_turn, topic.last_turn + 1)] == list(
+        range(len(dialogue.turns))
+    )
     for point in summary.points:
         assert point.text.strip()
         assert 1 <= len(point.evidence) <= 6
@@ -44,12 +44,8 @@ def test_shorter_lengths_are_shorter(examples):
 
 @pytest.mark.parametrize("name", ["Łukasz", "王伟", "#Person1#"])
 def test_names_come_through_exactly(summarizer, name):
-    talk = (
-        f"Ana: Who can send the invoice to the client?\n{name}: I'll send the invoice tomorrow.\nAna: Thanks."
-    )
-    (action,) = (
-        point for point in summarizer.summarize(Dialogue.from_text(talk)).points if point.key == "action"
-    )
+    talk = f"Ana: Who can send the invoice to the client?\n{name}: I'll send the invoice tomorrow.\nAna: Thanks."
+    (action,) = (point for point in summarizer.summarize(Dialogue.from_text(talk)).points if point.key == "action")
     assert (action.owner, action.due) == (name, "tomorrow")
     assert action.text.startswith(f"{name} will")
 
@@ -110,9 +106,7 @@ def test_check_tells_right_from_wrong(summarizer, examples):
     assert (right.supported, wrong.supported, wrong.missing) == (True, False, ("50",))
 
 
-TEXTS = st.text(max_size=40) | st.sampled_from(
-    ["Um.", "I'll pay 40 on Friday.", "Is it done?", "No.", "1.2.3 ²"]
-)
+TEXTS = st.text(max_size=40) | st.sampled_from(["Um.", "I'll pay 40 on Friday.", "Is it done?", "No.", "1.2.3 ²"])
 
 
 @given(
@@ -125,3 +119,16 @@ def test_any_dialogue_can_be_quoted_and_checked(turns, length, claim):
     dialogue = Dialogue(tuple(turns))
     assert_well_formed(summarizer.summarize(dialogue), dialogue)
     assert all(0 <= sentence.score <= 1 for sentence in summarizer.check(dialogue, claim).sentences)
+
+
+def test_the_example_in_the_python_docs_runs(examples, monkeypatch, capsys):
+    monkeypatch.chdir(examples.parent)
+    exec((examples.parent / "docs/python.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
+    assert "action" in capsys.readouterr().out
+
+
+def test_a_sentence_split_over_cues_is_quoted_whole():
+    turns = (Turn("Ana", "I'll send the signed contract", 1.0), Turn("Ana", "to the client on Friday.", 3.0))
+    (point,) = gistline.summarize(Dialogue(turns), engine="quote").points
+    assert point.text == "Ana: “I'll send the signed contract to the client on Friday.”"
+    assert [(said.turn, said.start) for said in point.evidence] == [(0, 1.0), (1, 3.0)]

@@ -94,9 +94,7 @@ def _point(plan: Plan, sentence: Checked, topic: int) -> Point:
     if sentence.key == ACTION:
         said = transcript[sentence.evidence[0]]
         owner = (
-            spoken_owner(said, transcript.cast)
-            if sentence.quoted
-            else written_owner(sentence.text, transcript.cast)
+            spoken_owner(said, transcript.cast) if sentence.quoted else written_owner(sentence.text, transcript.cast)
         )
         due = due_date(sentence.text)
     evidence = transcript.evidence(sentence.evidence)

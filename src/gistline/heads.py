@@ -39,8 +39,7 @@ class Head:
             scores = np.maximum(scores, 0) @ weights + bias
         if scores.shape[1] == 1:  # two classes have one logit
             scores = np.hstack([np.zeros_like(scores), scores])
-        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(scores)
 
     def chances(self, items: Iterable[Features]) -> Floats:
         """For a yes-or-no head, the probability of yes."""
@@ -53,6 +52,11 @@ class Head:
             for part, values in zip(("weights", "bias"), layer, strict=True)
         }
         save_file(tensors, path, {"names": json.dumps([list(self.rows), list(self.classes)])})
+
+
+def softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 @cache

@@ -23,9 +23,7 @@ def read_pairs(path: Path, on_error: Callable[[InputError], None]) -> Iterator[t
     rows = _json_rows(text) if text.lstrip().startswith("{") else _table_rows(text, path)
     for line, row in rows:
         try:
-            if not isinstance(row, dict) or not all(
-                isinstance(row.get(f), str) and row[f].strip() for f in _FIELDS
-            ):
+            if not isinstance(row, dict) or not all(isinstance(row.get(f), str) and row[f].strip() for f in _FIELDS):
                 raise InputError('expected a row with the texts "dialogue" and "summary". Mend or remove it.')
             dialogue = Dialogue.from_text(row["dialogue"], str(row.get("id", line)))
         except InputError as error:

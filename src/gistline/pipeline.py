@@ -40,9 +40,7 @@ def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -
         )
         engine = QuoteEngine()
     if not points:
-        notes.append(
-            "The conversation does not answer this question." if plan.question else "Nothing to report."
-        )
+        notes.append("The conversation does not answer this question." if plan.question else "Nothing to report.")
     keys = {point.key for point in points}
     return Summary(
         id=dialogue.id,

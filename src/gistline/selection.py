@@ -239,9 +239,7 @@ _EMAIL = re.compile(
     r"|\b\w{1,40}(?:(?:\.| dot | underscore )\w{1,40}){0,4} at (?:[\w-]{1,40} dot ){1,3}[a-z]{2,6}\b"
 )
 _PHONE_TALK = re.compile(r"phone|\b(?:call|ring|text|reach|tel|mobile|cell|fax)\b|my number", re.IGNORECASE)
-_REFERENCE = re.compile(
-    r"(?:\b(?:order|ticket|invoice|tracking|reference|case|serial)\b[\w :#]{0,14}|[#$€£]|[A-Z]-?)$"
-)
+_REFERENCE = re.compile(r"(?:\b(?:order|ticket|invoice|tracking|reference|case|serial)\b[\w :#]{0,14}|[#$€£]|[A-Z]-?)$")
 _DATE_OR_AMOUNT = re.compile(
     r"(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)(?: \d\d?)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
     r"|[12]\d{3}(?:[, –-]+[12]\d{3})+"

@@ -62,18 +62,14 @@ class Summarizer:
             adapted = replace(checkpoint, adapter=trained_adapter(Path(engine)))
             self._engine = EmbeddedEngine(Model(adapted, progress))
         else:
-            raise UsageError(
-                f"Unknown engine '{engine}'. Choose embedded, quote, or a folder from `gistline train`."
-            )
+            raise UsageError(f"Unknown engine '{engine}'. Choose embedded, quote, or a folder from `gistline train`.")
 
     def summarize(self, source: Source) -> Summary:
         return self.summarize_many([_one_dialogue(source)])[0]
 
     def summarize_many(self, sources: Iterable[Source]) -> list[Summary]:
         """A summary of every conversation in every source, in order. Faster than one at a time."""
-        dialogues = (
-            d for source in sources for d in ([source] if isinstance(source, Dialogue) else read(source))
-        )
+        dialogues = (d for source in sources for d in ([source] if isinstance(source, Dialogue) else read(source)))
         return pipeline.run(list(map(self._plan, dialogues)), self._engine, self._judge)
 
     def ask(self, source: Source, question: str) -> Summary:

@@ -15,6 +15,8 @@ from gistline.text.names import Cast
 from gistline.text.sentences import Span, short_spans
 from gistline.text.words import STOP_WORDS, stem, words
 
+_MAX_PIECES = 2  # on each side; unpunctuated speech never ends a sentence
+
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
@@ -78,6 +80,24 @@ class Transcript:
     def in_turns(self, turns: Iterable[int]) -> list[int]:
         wanted = set(turns)
         return [index for index, utterance in enumerate(self.utterances) if utterance.turn in wanted]
+
+    def whole_sentence(self, index: int) -> list[int]:
+        """The utterance, with the pieces of its sentence that are in neighbouring cues."""
+        first = last = index
+        while index - first < _MAX_PIECES and self._continues(first):
+            first -= 1
+        while last - index < _MAX_PIECES and self._continues(last + 1):
+            last += 1
+        return list(range(first, last + 1))
+
+    def _continues(self, index: int) -> bool:
+        if not 0 < index < len(self):
+            return False
+        earlier, later = self[index - 1], self[index]
+        turn = self.dialogue.turns[later.turn]
+        is_cue = turn.start is not None and turn.sent is None  # typed messages have a clock time, or none
+        same_voice = later.turn == earlier.turn + 1 and later.speaker == earlier.speaker
+        return is_cue and same_voice and earlier.text[-1] not in ".!?。！？" and not later.text[0].isupper()
 
     def lines(self, indexes: Iterable[int]) -> list[tuple[str | None, str]]:
         """(speaker, text), with one speaker's run joined, so a sentence split over cues is whole again."""

@@ -17,9 +17,7 @@ def test_json_has_one_line_for_each_conversation_and_renders_again(command, exam
     assert [(summary["format"], summary["id"]) for summary in saved] == [(1, "chat"), (1, "support")]
     assert saved[0]["text"] == " ".join(point["text"] for point in saved[0]["points"])
     for name in ("text", "markdown", "json"):
-        assert command("render", tmp_path / "out.json", "--format", name) == command(
-            *files, *QUOTE, "--format", name
-        )
+        assert command("render", tmp_path / "out.json", "--format", name) == command(*files, *QUOTE, "--format", name)
 
 
 @pytest.mark.parametrize(
@@ -64,9 +62,7 @@ def run(*arguments, stdin=None, **variables):
 
 
 def test_no_network_on_the_first_run(examples, tmp_path):
-    result = run(
-        examples / "chat.txt", GISTLINE_CACHE=str(tmp_path), HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1"
-    )
+    result = run(examples / "chat.txt", GISTLINE_CACHE=str(tmp_path), HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "--engine quote" in result.stderr
 

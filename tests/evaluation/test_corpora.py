@@ -29,18 +29,14 @@ TWEETS = {
 }
 GRID = 'xmin = {}\nxmax = 9\ntext = "<UNSURE>{}</UNSURE>"'
 FILES = {
-    "dialogsum": {
-        "d.dev.jsonl": {"fname": "1", "dialogue": "#Person1#: Hi\n#Person2#: Bye", "summary": "Short."}
-    },
+    "dialogsum": {"d.dev.jsonl": {"fname": "1", "dialogue": "#Person1#: Hi\n#Person2#: Bye", "summary": "Short."}},
     "todsum": {"valid.json": [{"dialog_id": "1", "text": ["Hi", "Bye"], "summary": ["Short."]}]},
     "tweetsumm": {
         "final_valid_tweetsum.jsonl": TWEETS,
         "twcs.csv": "tweet_id,inbound,text\n8,False,Bye\n7,True,Hi\n",
     },
     "visdial": {"val.json": [{"img": "1", "dialog": ["Short.", "Hi? Bye"]}]},
-    "mts-dialog": {
-        "Validation.csv": 'ID,section_header,section_text,dialogue\n1,CC,Short.,"Doctor: Hi\nPatient: Bye"'
-    },
+    "mts-dialog": {"Validation.csv": 'ID,section_header,section_text,dialogue\n1,CC,Short.,"Doctor: Hi\nPatient: Bye"'},
     "aci-bench": {"valid.csv": 'encounter_id,dialogue,note\n1,"[doctor] Hi\n[patient] Bye",Short.'},
     "icsi": {"dev.jsonl.gz": ICSI},
     "qmsum": {"tar/data/Academic/val/1.json": QMSUM},
@@ -67,8 +63,7 @@ def test_loaders(tmp_path, corpus):
 
 def test_ami_layers(tmp_path):
     meetings = (
-        f'<meeting observation="{name}"><speaker nxt_agent="A" role="PM"/></meeting>'
-        for name in ami.meetings("test")
+        f'<meeting observation="{name}"><speaker nxt_agent="A" role="PM"/></meeting>' for name in ami.meetings("test")
     )
     layers = {
         "corpusResources/meetings": "".join(meetings),
@@ -88,9 +83,7 @@ def test_ami_layers(tmp_path):
     }
     with ZipFile(tmp_path / "ami.zip", "w") as archive:
         for name, content in layers.items():
-            archive.writestr(
-                f"{name}.xml", f'<root xmlns:nite="http://nite.sourceforge.net/">{content}</root>'
-            )
+            archive.writestr(f"{name}.xml", f'<root xmlns:nite="http://nite.sourceforge.net/">{content}</root>')
     meeting = load_corpus("ami", tmp_path, "test")[0]
     assert [(turn.speaker, turn.text, turn.start) for turn in meeting.dialogue.turns][1:] == [
         ("Project Manager", "Buy TVs.", 2)

@@ -29,9 +29,7 @@ def test_boundary_errors_by_hand():
 
 def test_key_point_sequences_by_hand():
     reference = ["solution", "user_disapproval", "solution", "user_approval"]
-    assert sequence_scores(reference, ["solution", "solution", "user_approval"]) == pytest.approx(
-        (0.5, 2 / 3)
-    )
+    assert sequence_scores(reference, ["solution", "solution", "user_approval"]) == pytest.approx((0.5, 2 / 3))
 
 
 def test_each_trap_accepts_its_reference_and_not_silence():
@@ -50,8 +48,5 @@ def test_the_command_scores_outputs_engines_and_controls(command, tmp_path):
     assert [round(row["ROUGE-1"]["value"]) for row in report["systems"].values()] == [100, 75, 100]
     assert report["signature"].startswith("samsum:validation,n=1|reference:all")
     assert (
-        json.loads(command(*arguments, "--engine", "quote")[1])["systems"]["quote, brief"]["quoted %"][
-            "value"
-        ]
-        == 100
+        json.loads(command(*arguments, "--engine", "quote")[1])["systems"]["quote, brief"]["quoted %"]["value"] == 100
     )

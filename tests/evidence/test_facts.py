@@ -60,6 +60,4 @@ def test_what_nobody_said_is_caught(said, sentence, invented):
 @given(st.integers(2, 10**9), st.integers(2, 10**9))
 def test_a_number_passes_only_if_it_was_said(spoken, written):
     assert missing(f"The invoice total is {spoken:,}.", f"The invoice total is {spoken}.") == []
-    assert bool(missing(f"The invoice total is {spoken}.", f"The invoice total is {written}.")) == (
-        spoken != written
-    )
+    assert bool(missing(f"The invoice total is {spoken}.", f"The invoice total is {written}.")) == (spoken != written)

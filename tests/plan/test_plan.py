@@ -20,9 +20,7 @@ def test_topics_cover_any_length_and_windows_stay_small(examples, turns):
     plan = Plan(Transcript(Dialogue(tuple(said))), built_in("meeting"))
     assert [index for topic in plan.topics for index in topic] == list(range(len(plan.transcript)))
     assert len(plan.weights) == len(plan.transcript)
-    assert all(
-        sum(plan.transcript[i].size for i in window.utterances) < 2 * WINDOW for window in plan.windows
-    )
+    assert all(sum(plan.transcript[i].size for i in window.utterances) < 2 * WINDOW for window in plan.windows)
     assert len(plan.windows) < 40
 
 

@@ -70,9 +70,7 @@ def test_a_file_for_each_participant(sides, tmp_path):
 
 
 def test_rttm_names_only_the_speech_that_it_covers(sides, saved, tmp_path):
-    rttm = saved(
-        "SPEAKER call 1 0.0 3.0 <NA> <NA> Ana <NA> <NA>\nSPEAKER other 1 4 4 <NA> <NA> Raj <NA> <NA>\n"
-    )
+    rttm = saved("SPEAKER call 1 0.0 3.0 <NA> <NA> Ana <NA> <NA>\nSPEAKER other 1 4 4 <NA> <NA> Raj <NA> <NA>\n")
     (dialogue,) = read(record(tmp_path / "call.wav", sides.sum(axis=0)), rttm=rttm, **TINY)
     assert (who_said(dialogue, "meeting"), who_said(dialogue, "friday")) == (["Ana"], [None])
 

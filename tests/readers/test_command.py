@@ -50,16 +50,12 @@ def test_one_conversation_of_an_export(run, samples):
 
 
 def test_until_includes_its_whole_day(run, samples):
-    output = run(samples / "whatsapp_android_us.txt", "--since", "2025-03-04 12:00", "--until", "2025-03-04")[
-        1
-    ]
+    output = run(samples / "whatsapp_android_us.txt", "--since", "2025-03-04 12:00", "--until", "2025-03-04")[1]
     assert list(map(bool, texts(output))) == [False, True, True, False]
 
 
 def test_renaming_a_speaker_who_is_not_there_is_pointed_out(run, samples):
-    status, output, errors = run(
-        samples / "whisperx.srt", "--speaker", "SPEAKER_00=Ana", "--speaker", "S1=Raj"
-    )
+    status, output, errors = run(samples / "whisperx.srt", "--speaker", "SPEAKER_00=Ana", "--speaker", "S1=Raj")
     assert (status, json.loads(output)["conversations"][0]["turns"][0]["speaker"]) == (0, "Ana")
     assert "'S1'" in errors
 

@@ -42,8 +42,7 @@ def test_results_by_channel_are_put_in_time_order(turns):
         for number, side in enumerate(sides)
     ]
     deepgram = [
-        {"alternatives": [{"words": [{"word": w, "start": at, "speaker": 0} for w, at in side]}]}
-        for side in sides
+        {"alternatives": [{"words": [{"word": w, "start": at, "speaker": 0} for w, at in side]}]} for side in sides
     ]
     assert turns({"results": {"transcripts": [], "channel_labels": {"channels": amazon}}}) == [
         ("ch_0", "Hello", 0.5),

@@ -52,9 +52,7 @@ def test_a_broken_timing_is_named(turns):
 
 
 def test_older_teams_documents_put_the_name_in_the_cue(turns, zipped):
-    body = paragraphs(
-        "0:0:0.0 --> 0:0:1.230", "Varga, Helen", "Ready?", "0:0:4.90 --> 0:0:5.320", "Omar Said", "Yes."
-    )
+    body = paragraphs("0:0:0.0 --> 0:0:1.230", "Varga, Helen", "Ready?", "0:0:4.90 --> 0:0:5.320", "Omar Said", "Yes.")
     assert turns(zipped(word_file(body))) == [("Varga, Helen", "Ready?", 0), ("Omar Said", "Yes.", 4.09)]
 
 

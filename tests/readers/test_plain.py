@@ -62,9 +62,7 @@ def test_one_turn_of_any_length():
 
 
 def test_a_title_is_left_out_but_speech_above_the_first_name_is_not():
-    text = (
-        "Weekly sync 9:30\nDate: 4 March\nHost: Ana\nAttendees: Ana, Raj\n\nIs this on?\nAna: Yes\nRaj: Good"
-    )
+    text = "Weekly sync 9:30\nDate: 4 March\nHost: Ana\nAttendees: Ana, Raj\n\nIs this on?\nAna: Yes\nRaj: Good"
     assert said(text) == [(None, "Is this on?"), ("Ana", "Yes"), ("Raj", "Good")]
 
 

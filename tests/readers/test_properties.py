@@ -23,9 +23,7 @@ seeded = settings(
     database=None,
 )
 
-FILES = [
-    path for path in sorted((Path(__file__).parent / "samples").iterdir()) if "expected" not in path.name
-]
+FILES = [path for path in sorted((Path(__file__).parent / "samples").iterdir()) if "expected" not in path.name]
 SAMPLES = [path.read_bytes() for path in FILES]
 DOCUMENTS = [path.read_bytes() for path in FILES if path.suffix == ".json"]
 ARCHIVES = [content for content in SAMPLES if content.startswith(b"PK")]

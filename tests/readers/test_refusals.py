@@ -60,9 +60,7 @@ def test_too_many_lines(saved):
     assert "lines" in refusal(saved("a\n" * (limits.LINES + 1)))
 
 
-@pytest.mark.parametrize(
-    "member", ["_chat.txt", "word/document.xml", "xl/workbook.xml", "general/2025-04-01.json"]
-)
+@pytest.mark.parametrize("member", ["_chat.txt", "word/document.xml", "xl/workbook.xml", "general/2025-04-01.json"])
 def test_an_archive_that_unpacks_too_far(member, saved, zipped, monkeypatch):
     monkeypatch.setattr(limits, "BYTES_AT_ANY_RATIO", 1000)
     assert "when unpacked" in refusal(saved(zipped({member: " " * 2_000_000, "users.json": []})))

@@ -25,10 +25,7 @@ def reading(path):
 
 def expected(path):
     conversations = json.loads(path.with_suffix(".expected.json").read_bytes())["conversations"]
-    return [
-        [(t["speaker"], t["text"], t["start"], t.get("private", False)) for t in c["turns"]]
-        for c in conversations
-    ]
+    return [[(t["speaker"], t["text"], t["start"], t.get("private", False)) for t in c["turns"]] for c in conversations]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

@@ -46,9 +46,7 @@ def test_a_transcript_in_a_cell_may_be_long(saved):
 
 
 def test_notes_roles_and_merged_cells(saved):
-    table = (
-        "Ticket #,Author,Role,Comment,Public\n7,Bea,agent,Hi,TRUE\n,BEA,agent,Odd,FALSE\n8,Bea,agent,Bye,\n"
-    )
+    table = "Ticket #,Author,Role,Comment,Public\n7,Bea,agent,Hi,TRUE\n,BEA,agent,Odd,FALSE\n8,Bea,agent,Bye,\n"
     first, second = read(saved(table))
     assert [(turn.speaker, turn.private) for turn in first.turns] == [("Bea", False), ("Bea", True)]
     assert (first.roles, second.id, second.turns[0].private) == ({"Bea": "agent"}, "8", False)

@@ -22,9 +22,7 @@ SAVED = {
             "topic": 0,
             "owner": "Ana",
             "due": "Tuesday",
-            "evidence": [
-                {"turn": 17, "span": [6, 22], "speaker": "Ana", "start": 312.4, "text": "I'll tell them."}
-            ],
+            "evidence": [{"turn": 17, "span": [6, 22], "speaker": "Ana", "start": 312.4, "text": "I'll tell them."}],
         }
     ],
     "topics": [{"title": "Release date", "first_turn": 0, "last_turn": 19}],

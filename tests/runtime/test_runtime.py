@@ -1,7 +1,7 @@
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import ctranslate2
 import numpy as np
 import pytest
 import torch
@@ -9,38 +9,47 @@ from sentencepiece import SentencePieceProcessor
 
 from gistline.engines import prompts
 from gistline.errors import ModelError
-from gistline.runtime.cache import cached_folder
+from gistline.runtime.cache import cache_root, cached_folder
 from gistline.runtime.checkpoint import Checkpoint, trained_adapter
 from gistline.runtime.convert import convert
 from gistline.runtime.model import Model
+from gistline.runtime.network import Network
 from gistline.training.adapter import adapted_model
 
 
-def test_the_converted_model_agrees_with_transformers(tmp_path):
+def test_the_converted_model_agrees_with_transformers(tmp_path, examples):
     checkpoint = Checkpoint()
     base = checkpoint.base_folder()
     pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
-    prompt = prompts.notes("Ana: I'll tell the client by Tuesday.\nRaj: Thanks.", {"action": ""})
-    target = "title: Client. action: Ana will tell the client by Tuesday."
-    source, labels = (torch.tensor([pieces.encode(text, add_eos=True)]) for text in (prompt, target))
+    prompt = prompts.notes((examples / "support.txt").read_text("utf-8"), {"action": ""})
+    target = "title: Line fault. action: The agent will send an engineer on Thursday morning, and credit £15 today."
+    source, labels = (pieces.encode(text, add_eos=True) for text in (prompt, target))
     with torch.no_grad():
-        logits = adapted_model(base, checkpoint.adapter)(input_ids=source, labels=labels).logits
-    expected = logits.log_softmax(-1).gather(-1, labels[..., None]).flatten().numpy()
+        model = adapted_model(base, checkpoint.adapter)
+        expected = model(input_ids=torch.tensor([source]), labels=torch.tensor([labels])).logits[0]
+
+    def logits(folder):
+        decoding = Network(folder).start([source, source * 2])  # so that the first is padded
+        return torch.tensor(np.array([decoding.step([token] * 2)[0] for token in [0, *labels[:-1]]]))
 
     convert(base, checkpoint.adapter, tmp_path, quantize=False)
-    (scored,) = ctranslate2.Translator(str(tmp_path)).score_batch(
-        [[*pieces.encode(prompt, out_type=str), "</s>"]], [pieces.encode(target, out_type=str)]
-    )
-    (tmp_path / "model.bin").unlink()
-    np.testing.assert_allclose(scored.log_probs, expected, atol=0.01)
-    assert Model(checkpoint).chances([prompt], "title") == pytest.approx([np.exp(expected[0])], abs=0.05)
+    np.testing.assert_allclose(logits(tmp_path), expected, atol=0.02)
+    shutil.rmtree(tmp_path)
+
+    assert Model(checkpoint).generate([prompt])[0].text
+    quantized = logits(cache_root() / checkpoint.cache_name)
+    assert (quantized.softmax(-1) - expected.softmax(-1)).abs().sum(-1).mean() / 2 < 0.1
+
+
+def test_a_batch_gives_what_each_gives_alone(examples):
+    model = Model(Checkpoint())
+    asked = [prompts.brief(path.read_text("utf-8")) for path in sorted(examples.glob("*.txt"))]
+    assert [reply.text for reply in model.generate(asked)] == [model.generate([prompt])[0].text for prompt in asked]
 
 
 def test_each_adapter_has_its_own_place_in_the_cache(tmp_path):
     (tmp_path / "other").write_bytes(b"other")
-    assert (
-        len({Checkpoint(adapter=a).cache_name for a in (Checkpoint().adapter, None, tmp_path / "other")}) == 3
-    )
+    assert len({Checkpoint(adapter=a).cache_name for a in (Checkpoint().adapter, None, tmp_path / "other")}) == 3
 
 
 def test_an_interrupted_build_leaves_nothing_behind(tmp_path, monkeypatch):

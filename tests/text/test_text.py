@@ -22,9 +22,7 @@ def test_abbreviations_and_decimals_do_not_end_a_sentence():
     ]
 
 
-@given(
-    st.lists(st.sampled_from(["word", " ", ". ", "\n", ", ", "王" * 90, "and ", "x" * 200, "?"])).map("".join)
-)
+@given(st.lists(st.sampled_from(["word", " ", ". ", "\n", ", ", "王" * 90, "and ", "x" * 200, "?"])).map("".join))
 def test_short_spans_are_short_and_lose_nothing(text):
     pieces = [text[start:end] for start, end in short_spans(text)]
     assert all(0 < len(piece) <= MAX_SPAN for piece in pieces)

@@ -18,7 +18,5 @@ def run(args: argparse.Namespace) -> int:
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
     dialogues = inputs.dialogues([args.file], args, failures)
-    output.write_summaries(
-        (summarizer.ask(dialogue, args.question) for dialogue in dialogues), args, failures
-    )
+    output.write_summaries((summarizer.ask(dialogue, args.question) for dialogue in dialogues), args, failures)
     return failures.status

@@ -13,13 +13,9 @@ from gistline.render.text import render_verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", nargs="?", metavar="FILE", help="a conversation file, or - for standard input"
-    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a conversation file, or - for standard input")
     parser.add_argument("--summary", metavar="TEXT", help="the summary to judge")
-    parser.add_argument(
-        "--pairs", type=Path, metavar="FILE", help='JSONL or CSV rows of "dialogue" and "summary"'
-    )
+    parser.add_argument("--pairs", type=Path, metavar="FILE", help='JSONL or CSV rows of "dialogue" and "summary"')
     parser.add_argument("--format", choices=("text", "json"), default="text")
     settings.add_engine_arguments(parser)
     inputs.add_arguments(parser)

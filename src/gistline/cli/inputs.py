@@ -28,9 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="read as this format, whatever the content looks like: %(choices)s",
     )
-    group.add_argument(
-        "--date-order", choices=ORDERS, help="for dates such as 3/4/25, if the file leaves it open"
-    )
+    group.add_argument("--date-order", choices=ORDERS, help="for dates such as 3/4/25, if the file leaves it open")
     group.add_argument(
         "--conversation", action="append", metavar="ID", help="only this channel, chat or ticket (repeatable)"
     )
@@ -40,9 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="WHEN",
         help="from 2025-03-04, '2025-03-04 14:00', or an offset such as 12:30",
     )
-    group.add_argument(
-        "--until", type=_until, metavar="WHEN", help="up to and including this day, time or offset"
-    )
+    group.add_argument("--until", type=_until, metavar="WHEN", help="up to and including this day, time or offset")
     group.add_argument(
         "--speaker",
         action="append",
@@ -50,18 +46,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL=NAME",
         help="as in SPEAKER_00=Ana (repeatable)",
     )
-    group.add_argument(
-        "--include-private", action="store_true", help="also use direct messages and internal notes"
-    )
+    group.add_argument("--include-private", action="store_true", help="also use direct messages and internal notes")
     group.add_argument(
         "--redact",
         action="store_true",
         help="mask e-mail addresses and phone numbers, as well as payment cards",
     )
     group = parser.add_argument_group("recordings")
-    group.add_argument(
-        "--whisper-model", metavar="MODEL", help=f"a hub name or a folder (default: {DEFAULT_MODEL})"
-    )
+    group.add_argument("--whisper-model", metavar="MODEL", help=f"a hub name or a folder (default: {DEFAULT_MODEL})")
     group.add_argument("--audio-language", metavar="CODE", help="such as en or de (default: detect it)")
     group.add_argument("--rttm", metavar="FILE", help="who speaks when, from a diarizer")
     group.add_argument(
@@ -76,9 +68,7 @@ def _bound(value: str, time_of_day: time) -> Bound:
         return offset(value)
     try:
         return (
-            datetime.fromisoformat(value)
-            if ":" in value
-            else datetime.combine(date.fromisoformat(value), time_of_day)
+            datetime.fromisoformat(value) if ":" in value else datetime.combine(date.fromisoformat(value), time_of_day)
         )
     except ValueError:
         raise argparse.ArgumentTypeError(
@@ -126,9 +116,7 @@ def dialogues(
                 yield dialogue
     for key, id in wanted.items():
         if ids and key not in ids:
-            on_error(
-                InputError(f"There is no conversation {id!r}. Choose from: {_some(list(ids.values()))}.")
-            )
+            on_error(InputError(f"There is no conversation {id!r}. Choose from: {_some(list(ids.values()))}."))
     for label in chosen.speakers:
         if labels and label not in labels:
             print(
@@ -148,14 +136,10 @@ def _some(names: list[str]) -> str:
 
 def _read(paths: list[str], args: argparse.Namespace) -> list[Dialogue]:
     with _progress_bar() as progress:
-        options = readers.Options(
-            args.date_order, args.whisper_model, args.audio_language, args.rttm, progress
-        )
+        options = readers.Options(args.date_order, args.whisper_model, args.audio_language, args.rttm, progress)
         if args.participants:
             if "-" in paths:
-                raise UsageError(
-                    "--participants takes each name from a file. Give files, not standard input."
-                )
+                raise UsageError("--participants takes each name from a file. Give files, not standard input.")
             return [readers.read_participants(paths, options)]
         if paths == ["-"]:
             return readers.read_stream(sys.stdin.buffer, "stdin", args.input_format, options)

@@ -31,9 +31,9 @@ class Failures:
 
 def show_progress(stage: str, done: int, total: int) -> None:
     if total > 1 and sys.stderr.isatty():
-        ending = done + 1 == total
+        ending = done == total
         print(
-            "\r\x1b[K" + ("" if ending else f"{stage} {done + 1}/{total}"),
+            "\r\x1b[K" + ("" if ending else f"{stage} {done}/{total}"),
             end="",
             file=sys.stderr,
             flush=True,
@@ -49,9 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
     if output and output.is_file() and any(Path(path).exists() and output.samefile(path) for path in inputs):
-        raise UsageError(
-            f"{output} is also an input. Give -o another path, so that the conversation is kept."
-        )
+        raise UsageError(f"{output} is also an input. Give -o another path, so that the conversation is kept.")
 
 
 def write_summaries(summaries: Iterable[Summary], args: argparse.Namespace, failures: Failures) -> None:
@@ -72,8 +70,6 @@ def write_file(texts: Iterable[str], path: Path, failures: Failures) -> None:
             written = sum(map(file.write, texts))
             if failures.status and (existed or not written):
                 kept = "was left as it was" if existed else "was not written"
-                raise GistlineError(
-                    f"{path} {kept}, because some input failed. Mend or leave out that input."
-                )
+                raise GistlineError(f"{path} {kept}, because some input failed. Mend or leave out that input.")
     except OSError as error:
         raise GistlineError(f"Cannot write {path}: {error.strerror}. Give -o another path.") from error

@@ -13,9 +13,7 @@ from gistline.selection import Selection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a conversation file, or - for standard input"
-    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a conversation file, or - for standard input")
     inputs.add_arguments(parser)
 
 

@@ -10,9 +10,7 @@ from gistline.render.saved import load_summaries
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", metavar="SUMMARY.json", help="saved with --format json, or - for standard input"
-    )
+    parser.add_argument("file", metavar="SUMMARY.json", help="saved with --format json, or - for standard input")
     output.add_arguments(parser)
 
 

@@ -16,27 +16,19 @@ def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--engine", default="embedded", help="embedded (default), quote, or a folder from `gistline train`"
     )
-    parser.add_argument(
-        "--model", metavar="FOLDER", help="a local copy of google/flan-t5-base, for no download"
-    )
+    parser.add_argument("--model", metavar="FOLDER", help="a local copy of google/flan-t5-base, for no download")
     parser.set_defaults(kind="auto", template=None, length=None)
 
 
 def add_summary_arguments(parser: argparse.ArgumentParser) -> None:
     add_engine_arguments(parser)
     shape = parser.add_mutually_exclusive_group()
-    shape.add_argument(
-        "--kind", choices=("auto", *BUILT_IN), default="auto", type=str.lower, help="default: auto"
-    )
+    shape.add_argument("--kind", choices=("auto", *BUILT_IN), default="auto", type=str.lower, help="default: auto")
     shape.add_argument("--template", metavar="FILE", help="your own key points, in TOML")
-    parser.add_argument(
-        "--length", choices=get_args(Length), help="a sentence, a paragraph or every key point"
-    )
+    parser.add_argument("--length", choices=get_args(Length), help="a sentence, a paragraph or every key point")
 
 
-def summarizer(
-    args: argparse.Namespace, selection: Selection | None = None, kind: str | None = None
-) -> "Summarizer":
+def summarizer(args: argparse.Namespace, selection: Selection | None = None, kind: str | None = None) -> "Summarizer":
     from gistline.summarizer import Summarizer
 
     return Summarizer(

@@ -12,9 +12,7 @@ _AT_ONCE = 128  # conversations; enough to fill the model's batches
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a conversation file, or - for standard input"
-    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a conversation file, or - for standard input")
     settings.add_summary_arguments(parser)
     output.add_arguments(parser)
     inputs.add_arguments(parser)

@@ -11,12 +11,8 @@ from gistline.pairs import read_pairs
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("what", choices=["writer"], metavar="MODEL", help="%(choices)s")
-    parser.add_argument(
-        "data", type=Path, metavar="DATA", help='JSONL or CSV rows of "dialogue" and "summary"'
-    )
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="a stopped run resumes"
-    )
+    parser.add_argument("data", type=Path, metavar="DATA", help='JSONL or CSV rows of "dialogue" and "summary"')
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a stopped run resumes")
     parser.add_argument("--minutes", type=float, default=15, metavar="N", help="of training (default: 15)")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="a local copy of google/flan-t5-base")
 

@@ -14,6 +14,7 @@ class DraftPoint:
     sources: Sequence[int] = ()  # the utterances that it was written from, or that it quotes
     quoted: bool = False
     gist: bool = False  # says what the talk is about, rather than anything that was said
+    doubts: Sequence[float] = ()  # the writer's negative log probability for each token, if it has them
 
 
 @dataclass

@@ -9,7 +9,7 @@ from gistline.engines.stand_ins import StandIns
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_built_in
 from gistline.plan.windows import WINDOW
-from gistline.runtime.model import Model
+from gistline.runtime.model import Model, Reply
 from gistline.summary import ANSWER
 from gistline.templates import OVERVIEW
 from gistline.text.sentences import sentences
@@ -54,22 +54,16 @@ class _Writing:
         plan, hide = self.plan, self.stand_ins.hide
         if plan.question:
             sources = plan.windows[0].utterances
-            yield _Request(
-                prompts.answer(self.stand_ins.passage(sources), hide(plan.question)), sources, ANSWER
-            )
+            yield _Request(prompts.answer(self.stand_ins.passage(sources), hide(plan.question)), sources, ANSWER)
         elif plan.is_short and plan.length != "full":
             sources = list(range(len(plan.transcript)))
             prompt = prompts.line if plan.length == "line" else prompts.brief
-            yield _Request(
-                prompt(self.stand_ins.passage(sources)), sources, OVERVIEW, gist=plan.length == "line"
-            )
+            yield _Request(prompt(self.stand_ins.passage(sources)), sources, OVERVIEW, gist=plan.length == "line")
         else:
             keys = {p.key: "" if is_built_in(p) else hide(p.description) for p in plan.template.points}
             keys = keys if plan.is_short else {prompts.TITLE: "", **keys}
             for window in plan.windows:
-                prompt_text = prompts.notes(
-                    self.stand_ins.passage(*window.parts.values()), keys, whole=plan.is_short
-                )
+                prompt_text = prompts.notes(self.stand_ins.passage(*window.parts.values()), keys, whole=plan.is_short)
                 yield _Request(prompt_text, window.utterances, topics=list(window.parts))
 
     def look_back(self) -> Iterator[_Request]:
@@ -79,19 +73,20 @@ class _Writing:
         notes = [point.text for point in self.draft.points]
         every = sum(len(note.split()) for note in notes) // WINDOW + 1
         if notes:
-            yield _Request(
-                prompts.line(self.stand_ins.hide(" ".join(notes[::every]))), (), OVERVIEW, gist=True
-            )
+            yield _Request(prompts.line(self.stand_ins.hide(" ".join(notes[::every]))), (), OVERVIEW, gist=True)
 
-    def accept(self, request: _Request, reply: str) -> None:
+    def accept(self, request: _Request, reply: Reply) -> None:
         restore = self.stand_ins.restore
         if request.key:
             points = [
-                (request.key, text) for text in sentences(reply) if text.strip(".").lower() != prompts.NOTHING
+                (request.key, text) for text in sentences(reply.text) if text.strip(".").lower() != prompts.NOTHING
             ]
         else:
-            titles, points = prompts.parse_notes(reply, self.plan.template.keys)
+            titles, points = prompts.parse_notes(reply.text, self.plan.template.keys)
             for topic, title in zip(request.topics, titles, strict=False):
                 self.draft.titles.setdefault(topic, restore(title))
-        drafted = [DraftPoint(key, restore(text), request.sources, gist=request.gist) for key, text in points]
+        drafted = [
+            DraftPoint(key, restore(text), request.sources, gist=request.gist, doubts=reply.doubts_in(text))
+            for key, text in points
+        ]
         self.draft.points = drafted[:1] + self.draft.points if request.gist else self.draft.points + drafted

@@ -46,9 +46,7 @@ def _choose(plan: Plan) -> list[int]:
         if 2 * len(asked & transcript.places.keys()) < len(asked):
             return []
         scores = scores * [bool(asked & utterance.stems) for utterance in transcript.utterances]
-    budget = {"line": 1, "brief": min(90, 2.5 * transcript.size**0.5), "full": 5 * transcript.size**0.5}[
-        plan.length
-    ]
+    budget = {"line": 1, "brief": min(90, 2.5 * transcript.size**0.5), "full": 5 * transcript.size**0.5}[plan.length]
     budget = min(budget, 60 if plan.question else 1500)
     english = plan.language == "en"
     revised = revisions(transcript, list(range(len(transcript)))) if english else {}
@@ -58,6 +56,8 @@ def _choose(plan: Plan) -> list[int]:
         stems = transcript[index].stems
         if budget <= 0 or (plan.question and scores[index] <= 0):
             break
+        if chosen.intersection(transcript.whole_sentence(index)):
+            continue
         if chosen and len(stems - covered) <= 0.4 * len(stems):
             continue
         group = [index]
@@ -67,7 +67,7 @@ def _choose(plan: Plan) -> list[int]:
             group = [max(later, key=lambda i: scores[i])] if plan.length == "line" else group + later
         chosen.update(group)
         covered |= stems
-        budget -= sizes[group].sum()
+        budget -= sum(sizes[transcript.whole_sentence(member)].sum() for member in group)
     return sorted(chosen)
 
 

@@ -45,9 +45,7 @@ class StandIns:
         self._taken.update(chain.from_iterable(utterance.words for utterance in transcript.utterances))
         # The writer treats "Alex" as a person far more surely than "SPEAKER_00" or "B".
         self._codes = {
-            name: self._swap(name, chain(_SPARE_NAMES, _numbered("Guest")))
-            for name in names
-            if _CODE_NAME.search(name)
+            name: self._swap(name, chain(_SPARE_NAMES, _numbered("Guest"))) for name in names if _CODE_NAME.search(name)
         }
         self._code = re.compile(whole_words([name for name in self._codes if len(name) > 2]))
 

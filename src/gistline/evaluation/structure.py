@@ -20,22 +20,12 @@ Scored = Sequence[tuple[Example, Summary]]
 def structure_scores(scored: Scored) -> dict[str, Score]:
     """Whichever scores the corpus has labels for."""
     quoted = [(sum(point.quoted for point in summary.points), len(summary.points)) for _, summary in scored]
-    return (
-        {"quoted %": ratio(quoted)}
-        | _topics(scored)
-        | _key_points(scored)
-        | _evidence(scored)
-        | _traps(scored)
-    )
+    return {"quoted %": ratio(quoted)} | _topics(scored) | _key_points(scored) | _evidence(scored) | _traps(scored)
 
 
-def boundary_errors(
-    reference: Collection[int], predicted: Collection[int], turns: int
-) -> tuple[float, float]:
+def boundary_errors(reference: Collection[int], predicted: Collection[int], turns: int) -> tuple[float, float]:
     """Pk and WindowDiff for topics that start at these turns. The window is half a mean true topic."""
-    truth, guess = (
-        "".join("01"[turn in starts] for turn in range(1, turns)) for starts in (reference, predicted)
-    )
+    truth, guess = ("".join("01"[turn in starts] for turn in range(1, turns)) for starts in (reference, predicted))
     window = max(1, round(turns / len({0, *reference}) / 2))
     return pk(truth, guess, window), windowdiff(truth, guess, window)
 
@@ -84,9 +74,7 @@ def _in_template_order(keys: list[str], kind: str) -> list[str]:
 
 
 def _evidence(scored: Scored) -> dict[str, Score]:
-    counts = [
-        [*map(sum, zip(*rows, strict=True))] for pair in scored if (rows := list(_matched_evidence(*pair)))
-    ]
+    counts = [[*map(sum, zip(*rows, strict=True))] for pair in scored if (rows := list(_matched_evidence(*pair)))]
     if not counts:
         return {}
     return {
@@ -97,9 +85,7 @@ def _evidence(scored: Scored) -> dict[str, Score]:
 
 def _matched_evidence(example: Example, summary: Summary) -> Iterator[tuple[int, int, int]]:
     """(right, cited, labelled) turns, for each sentence that shares a third of its words with a labelled one."""
-    labelled = [
-        (content_stems(point.text), set(point.evidence)) for point in example.points if point.evidence
-    ]
+    labelled = [(content_stems(point.text), set(point.evidence)) for point in example.points if point.evidence]
     for point in summary.points if labelled else ():
         stems = content_stems(point.text)
         other, turns = max(labelled, key=lambda label: len(stems & label[0]) / (len(stems | label[0]) or 1))

@@ -24,9 +24,7 @@ def score_summaries(examples: Sequence[Example], summarizer_for: Callable[[str],
         for kind in sorted({example.kind for example in examples})
     }
     summaries = [next(by_kind[example.kind]) for example in examples]
-    scores = overlap_scores(
-        [summary.text for summary in summaries], [example.references for example in examples]
-    )
+    scores = overlap_scores([summary.text for summary in summaries], [example.references for example in examples])
     kinds = [detect_kind(Transcript(_nameless(example.dialogue))) == example.kind for example in examples]
     return summaries, scores | structure_scores(list(zip(examples, summaries, strict=True))) | {
         "kind right %": mean(kinds)
@@ -34,9 +32,7 @@ def score_summaries(examples: Sequence[Example], summarizer_for: Callable[[str],
 
 
 def score_answers(examples: Sequence[Example], summarizer: Summarizer) -> Result:
-    asked = [
-        (question, summarizer.ask(e.dialogue, question.text)) for e in examples for question in e.questions
-    ]
+    asked = [(question, summarizer.ask(e.dialogue, question.text)) for e in examples for question in e.questions]
     answered = [(summary.text, [question.answer]) for question, summary in asked if question.answer]
     scores = overlap_scores([text for text, _ in answered], [references for _, references in answered])
     scores["answerable, declined %"] = mean([not text for text, _ in answered])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from gistline.engines import prompts
 from gistline.engines.stand_ins import StandIns
@@ -31,9 +32,7 @@ class Finding:
         return bool(self.evidence) and not self.missing
 
 
-def examine(
-    sentence: str, transcript: Transcript, hints: Sequence[int] = (), english: bool = True
-) -> Finding:
+def examine(sentence: str, transcript: Transcript, hints: Sequence[int] = (), english: bool = True) -> Finding:
     """Ground a sentence, and score it without the model."""
     claim = Claim.of(sentence, transcript, english)
     evidence = ground(claim, transcript, hints)
@@ -45,19 +44,22 @@ def examine(
     return finding
 
 
-def second_opinion(model: Model, findings: Sequence[Finding]) -> None:
-    """Let the model read each sentence beside its context, and move its score."""
-    stand_ins = {
-        transcript: StandIns(transcript) for transcript in {finding.transcript for finding in findings}
-    }
+def model_opinions(model: Model, findings: Sequence[Finding]) -> list[float]:
+    """The model reads each sentence beside its context, and gives the log odds that it is supported."""
+    stand_ins = cache(StandIns)
     questions = []
     for finding in findings:
-        swap = stand_ins[finding.transcript]
+        swap = stand_ins(finding.transcript)
         passage = swap.passage(context(finding.claim, finding.transcript, finding.evidence))
         questions.append(prompts.judge(passage, swap.hide(finding.claim.text)))
-    for finding, chance in zip(findings, model.chances(questions, prompts.SUPPORTED), strict=True):
-        finding.score = 1 / (1 + math.exp(-0.5 * _logit(finding.score) - 0.8 * _logit(chance)))
+    return list(map(log_odds, model.chances(questions, prompts.SUPPORTED)))
 
 
-def _logit(chance: float) -> float:
+def second_opinion(model: Model, findings: Sequence[Finding]) -> None:
+    """Move each score by the model's opinion."""
+    for finding, opinion in zip(findings, model_opinions(model, findings), strict=True):
+        finding.score = 1 / (1 + math.exp(-0.5 * log_odds(finding.score) - 0.8 * opinion))
+
+
+def log_odds(chance: float) -> float:
     return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))

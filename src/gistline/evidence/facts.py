@@ -106,9 +106,7 @@ class Said:
                 values = tuple(part.value for part in run)
                 unit = _unit(self._text, (first.span[0], number.span[1]))
                 yield _without_zero_minutes(values), unit
-                if not re.search(
-                    r"\d[:/–-]\d| (?:to|over|or|of) ", self._text[first.span[0] : number.span[1]]
-                ):
+                if not re.search(r"\d[:/–-]\d| (?:to|over|or|of) ", self._text[first.span[0] : number.span[1]]):
                     yield (self._joined(run),), unit  # "four four seven", "twenty nineteen"
                     if len(run) == 2 and len(number.value) == 2 and written.isalpha():
                         yield (canonical(".".join(values)),), unit  # a price: "twelve fifty"

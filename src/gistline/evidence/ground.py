@@ -13,7 +13,7 @@ from gistline.transcript import Transcript
 
 MAX_EVIDENCE = 6
 _CANDIDATES = 40
-_THRESHOLD = 0.45
+_THRESHOLD = 0.35
 # A summary's own way of speaking, which nobody needs to have said.
 _REPORTING = content_stems(
     "said says asked told agreed decided discussed discussion suggested reported mentioned explained team group "
@@ -56,17 +56,13 @@ def ground(claim: Claim, transcript: Transcript, hints: Sequence[int] = ()) -> l
     needed = [index for index in core if _is_needed(claim, transcript, core, index)]
     likely = [index for chance, index in ranked if -chance >= _THRESHOLD]
     evidence = list(dict.fromkeys(core[:1] + needed + likely))[:MAX_EVIDENCE]
-    return (
-        evidence if len(claim.missing(transcript, evidence)) <= len(claim.missing(transcript, core)) else core
-    )
+    return evidence if len(claim.missing(transcript, evidence)) <= len(claim.missing(transcript, core)) else core
 
 
 def cover(claim: Claim, transcript: Transcript, hints: Sequence[int] = ()) -> list[int]:
     """Greedily, the utterances that hold the claim's facts and most of its words."""
     pool = _pool(claim, transcript, hints)
-    holds = {
-        index: {fact for fact in claim.facts if said(transcript[index].text).has(fact)} for index in pool
-    }
+    holds = {index: {fact for fact in claim.facts if said(transcript[index].text).has(fact)} for index in pool}
     stems, wanted = set(claim.stems), set(claim.facts)
     chosen: list[int] = []
 
@@ -139,9 +135,7 @@ def _pool(claim: Claim, transcript: Transcript, hints: Sequence[int]) -> list[in
     rest = hints or (
         range(len(transcript)) if len(transcript) < 200 else [i + step for i in best for step in range(-3, 4)]
     )
-    return list(
-        dict.fromkeys([*best, *(index for index in rest if claim.facts and 0 <= index < len(transcript))])
-    )
+    return list(dict.fromkeys([*best, *(index for index in rest if claim.facts and 0 <= index < len(transcript))]))
 
 
 def _is_needed(claim: Claim, transcript: Transcript, core: list[int], index: int) -> bool:

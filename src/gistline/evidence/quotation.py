@@ -1,5 +1,7 @@
 """Saying it in the speaker's own words."""
 
+from itertools import groupby
+
 from gistline.plan.salience import is_question
 from gistline.transcript import Transcript
 
@@ -7,11 +9,13 @@ _BARE_REPLY = 4  # words
 
 
 def quotation(transcript: Transcript, index: int) -> tuple[str, list[int]]:
-    """The text of a point, and the utterances in it. A bare reply comes with its question."""
-    bare = index > 0 and transcript[index].size <= _BARE_REPLY and is_question(transcript[index - 1].text)
-    indexes = [index - 1, index] if bare else [index]
-    quotes = (
-        f"{said.speaker}: “{said.text}”" if said.speaker else f"“{said.text}”"
-        for said in transcript.evidence(indexes)
-    )
-    return " ".join(quotes), indexes
+    """The text of a point, and the utterances in it, `index` first. A bare reply comes with its question."""
+    indexes = transcript.whole_sentence(index)
+    is_bare = indexes == [index] and transcript[index].size <= _BARE_REPLY
+    if is_bare and index and is_question(transcript[index - 1].text):
+        indexes.append(index - 1)
+    quotes = []
+    for speaker, pieces in groupby(transcript.evidence(indexes), lambda said: said.speaker):
+        spoken = " ".join(said.text for said in pieces)
+        quotes.append(f"{speaker}: “{spoken}”" if speaker else f"“{spoken}”")
+    return " ".join(quotes), sorted(indexes, key=lambda other: other != index)

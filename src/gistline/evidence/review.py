@@ -1,20 +1,26 @@
 """What becomes of each drafted sentence: it is kept, cut back to what was said, quoted or dropped."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gistline.engines.base import Draft, DraftPoint
-from gistline.evidence.check import Finding, examine, second_opinion
+from gistline.evidence.check import Finding, examine, log_odds, model_opinions
 from gistline.evidence.quotation import quotation
+from gistline.heads import Features, head
 from gistline.plan.planner import Plan
+from gistline.plan.salience import key_chances
 from gistline.runtime.model import Model
+from gistline.summary import ACTION
 from gistline.text.words import words
 from gistline.topics.titles import capitalized
 
-# Most of what the writer drafts is right, so it takes more doubt to reject it than a stranger's sentence.
-KEEP = 0.12
-_SURE = 0.5  # above this, the model's opinion seldom changes the outcome
+# The least chance of being right at which a sentence stays.
+_KEEP = 0.5
+_KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
+_UNSURE = 0.17  # only this near the limit is the model's opinion worth its time
+_QUOTED_ACTION = 0.35
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 ")
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.
 _LAST_CLAUSE = re.compile(r"(.{25,})(?:, and |; |, which |, so | because )(?!.*\b(?:if|unless|but)\b)")
@@ -29,46 +35,76 @@ class Checked:
     gist: bool = False
 
 
+@dataclass
+class _Case:
+    point: DraftPoint
+    finding: Finding
+    limit: float
+    chance: float = 0.0  # of being right
+
+
 def review(plans: Sequence[Plan], drafts: Sequence[Draft], model: Model) -> list[list[Checked]]:
-    findings = [
-        [None if point.quoted else _examined(point, plan) for point in draft.points]
+    cases = [
+        [point if point.quoted else _open_case(point, plan) for point in draft.points]
         for plan, draft in zip(plans, drafts, strict=True)
     ]
-    doubtful = [
-        finding
-        for draft, found in zip(drafts, findings, strict=True)
-        for point, finding in zip(draft.points, found, strict=True)
-        if finding and not point.gist and 0 < finding.score < _SURE
+    unsure = [
+        case
+        for group in cases
+        for case in group
+        if isinstance(case, _Case) and case.chance and abs(case.chance - case.limit) < _UNSURE
     ]
-    second_opinion(model, doubtful)
-    return [
-        [
-            checked
-            for point, finding in zip(draft.points, found, strict=True)
-            if (checked := _outcome(point, finding))
-        ]
-        for draft, found in zip(drafts, findings, strict=True)
-    ]
+    for case, opinion in zip(unsure, model_opinions(model, [case.finding for case in unsure]), strict=True):
+        features = {**draft_features(case.point, case.finding), "opinion": opinion}
+        case.chance = float(head("judged_draft").chances([features])[0])
+    return [list(_outcomes(plan, group)) for plan, group in zip(plans, cases, strict=True)]
 
 
-def _examined(point: DraftPoint, plan: Plan) -> Finding:
+def draft_features(point: DraftPoint, finding: Finding) -> Features:
+    doubts = point.doubts or [0.0]
+    return {
+        "support": log_odds(finding.score),
+        "mean doubt": 4 * sum(doubts) / len(doubts),
+        "greatest doubt": max(doubts),
+        "words": 2 * math.log(len(point.text.split()) / 12),
+        "decision": float(point.key == "decision"),
+        "discussed": float("discussed" in point.text),
+    }
+
+
+def _open_case(point: DraftPoint, plan: Plan) -> _Case:
     finding = examine(capitalized(point.text), plan.transcript, point.sources)
     if (finding.missing or _loops(point.text)) and (clause := _LAST_CLAUSE.match(finding.claim.text)):
         shorter = examine(f"{clause[1]}.", plan.transcript, point.sources)
-        return shorter if shorter.is_exact else finding
-    return finding
+        finding = shorter if shorter.is_exact else finding
+    case = _Case(point, finding, _KEEP_CONDENSED if plan.is_short and plan.length == "brief" else _KEEP)
+    if finding.is_exact and not _loops(finding.claim.text):
+        case.chance = 1.0 if point.gist else float(head("draft").chances([draft_features(point, finding)])[0])
+    return case
 
 
-def _outcome(point: DraftPoint, finding: Finding | None) -> Checked | None:
-    if finding is None:
-        return Checked(point.key, point.text, list(reversed(point.sources)), quoted=True)
-    text = finding.claim.text
-    if finding.is_exact and not _loops(text) and (point.gist or finding.score >= KEEP):
-        return Checked(point.key, text, finding.evidence, gist=point.gist)
-    if not finding.evidence or point.gist:
+def _outcomes(plan: Plan, cases: list[_Case | DraftPoint]) -> Iterator[Checked]:
+    told = {case.finding.evidence[0] for case in cases if isinstance(case, _Case) and case.chance >= case.limit}
+    for case in cases:
+        if isinstance(case, DraftPoint):
+            yield Checked(case.key, case.text, list(case.sources), quoted=True)
+        elif case.chance >= case.limit:
+            yield Checked(case.point.key, case.finding.claim.text, case.finding.evidence, gist=case.point.gist)
+        elif (index := _quotable(plan, case, told)) is not None:
+            text, sources = quotation(plan.transcript, index)
+            told.update(sources)
+            yield Checked(case.point.key, text, sources, quoted=True)
+
+
+def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
+    """The utterance behind a rejected sentence, unless quoting it would repeat a point or invent a task."""
+    evidence = case.finding.evidence
+    if case.point.gist or not evidence:
         return None
-    text, sources = quotation(finding.transcript, finding.evidence[0])
-    return Checked(point.key, text, sources[::-1], quoted=True)
+    if case.point.key != ACTION:
+        return None if evidence[0] in told else evidence[0]
+    chances = key_chances(plan.transcript, evidence, plan.template)[:, plan.template.keys.index(ACTION)]
+    return evidence[int(chances.argmax())] if chances.max() >= _QUOTED_ACTION else None
 
 
 def _loops(text: str) -> bool:

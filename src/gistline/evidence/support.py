@@ -69,7 +69,5 @@ def support_features(claim: Claim, transcript: Transcript, evidence: Sequence[in
         features[f"own {own} you"] = float(not _SECOND_PERSON.isdisjoint(anchor.words))
         features[f"own {own}"] = 1.0
         features["subject silent"] = float(all(u.speaker != claim.speakers[0] for u in cited))
-        features["subject named"] = float(
-            any(claim.speakers[0] in transcript.cast.mentioned(u.text) for u in cited)
-        )
+        features["subject named"] = float(any(claim.speakers[0] in transcript.cast.mentioned(u.text) for u in cited))
     return features

@@ -7,9 +7,7 @@ from gistline.text.names import Cast
 from gistline.text.words import word_set, words
 from gistline.transcript import Utterance
 
-_SUBJECT = re.compile(
-    r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b"
-)
+_SUBJECT = re.compile(r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b")
 _UNDERTAKING = word_set("i i'll i'm me")
 
 

@@ -24,15 +24,11 @@ def revisions(transcript: Transcript, indexes: list[int]) -> dict[int, list[int]
             continue
         # "Scratch that." and the new value are often two sentences of one turn.
         turn = transcript[later].turn
-        rest = [
-            i for i in range(max(later - 1, 0), min(later + 3, len(transcript))) if transcript[i].turn == turn
-        ]
+        rest = [i for i in range(max(later - 1, 0), min(later + 3, len(transcript))) if transcript[i].turn == turn]
         shared: Counter[int] = Counter()
         for word in sorted({word for index in rest for word in transcript[index].stems}):
             if len(places := transcript.places[word]) < _COMMON:
-                shared.update(
-                    {index: transcript.rarity(word) for index in places if transcript[index].turn < turn}
-                )
+                shared.update({index: transcript.rarity(word) for index in places if transcript[index].turn < turn})
         for earlier, weight in shared.most_common(1):
             if weight >= _MIN_SHARED:
                 found.setdefault(earlier, []).extend(rest)

@@ -49,8 +49,8 @@ def exchange(transcript: Transcript, index: int) -> list[int]:
     """An utterance with the question that it answers, or the reply that it gets."""
     for asked in (index, index - 1):
         if 0 <= asked < len(transcript) - 1 and is_question(transcript[asked].text):
-            return [asked, asked + 1]
-    return [index]
+            return sorted({*transcript.whole_sentence(asked), *transcript.whole_sentence(asked + 1)})
+    return transcript.whole_sentence(index)
 
 
 def pack(transcript: Transcript, topics: list[range], chosen: list[int]) -> list[Window]:

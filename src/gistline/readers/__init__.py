@@ -44,11 +44,7 @@ def read_stream(file: IO[bytes], name: str, input_format: str | None, options: O
         raise UsageError(f"There is no date order {options.date_order!r}. Choose from: {', '.join(ORDERS)}.")
     with naming(name):
         source = Source(Path(name).stem, options, _seekable(file), name)
-        with (
-            nullcontext()
-            if input_format == "audio" or source.signature == "audio"
-            else _without_cycle_collection()
-        ):
+        with nullcontext() if input_format == "audio" or source.signature == "audio" else _without_cycle_collection():
             dialogues = list(read_source(source, input_format))
         if not any(dialogue.turns for dialogue in dialogues):
             raise InputError("nobody says anything in it. Check that it is the right file, and complete.")
@@ -60,9 +56,7 @@ def read_text(text: str, id: str = "dialogue") -> Dialogue:
     with naming(f"conversation {id!r}"):
         dialogues = list(read_source(Source(id, inline=True).with_text(text)))
         if len(dialogues) > 1:
-            raise InputError(
-                f"the text holds {len(dialogues)} conversations. Save it, and read it as a file."
-            )
+            raise InputError(f"the text holds {len(dialogues)} conversations. Save it, and read it as a file.")
     return Dialogue(dialogues[0].turns, id, dialogues[0].roles) if dialogues else Dialogue((), id)
 
 

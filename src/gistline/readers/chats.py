@@ -43,8 +43,7 @@ _OPENAI = Fields(
     "create_time|created_at|timestamp",
     role="role|author.role",
     keep=lambda message: (
-        keyword(dig(message, "role|author.role")) not in _NOT_SPOKEN_ROLES
-        and message.get("recipient", "all") == "all"
+        keyword(dig(message, "role|author.role")) not in _NOT_SPOKEN_ROLES and message.get("recipient", "all") == "all"
     ),
     render=_assistant_text,
 )
@@ -53,8 +52,7 @@ _OPENAI = Fields(
 def is_telegram(source: Source) -> bool:
     first = dig(source.json, "messages.0")
     return has(source.json, "chats|left_chats", "list") or (
-        has(first, "", "type", "date")
-        and any(has(first, "", key) for key in ("from", "from_id", "actor", "action"))
+        has(first, "", "type", "date") and any(has(first, "", key) for key in ("from", "from_id", "actor", "action"))
     )
 
 

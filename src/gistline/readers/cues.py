@@ -49,9 +49,7 @@ def read(source: Source) -> Iterator[Dialogue]:
     cues = _cues(lines)
     # Older Teams files drop leading zeros everywhere, so `0:0:4.90` is 4 seconds and 90 milliseconds.
     unpadded = any(_UNPADDED.match(cue.start) for cue in cues)
-    pieces = [
-        (piece, _start(cue.start, unpadded)) for cue, voices in _voices(cues, unpadded) for piece in voices
-    ]
+    pieces = [(piece, _start(cue.start, unpadded)) for cue, voices in _voices(cues, unpadded) for piece in voices]
     named = any(speaker is not None for (speaker, _), _ in pieces)
     splits = split_speakers([] if named else [text for (_, text), _ in pieces]) or [None] * len(pieces)
     messages = []
@@ -72,14 +70,10 @@ def _cues(lines: Sequence[str]) -> list[_Cue]:
     cues = []
     for id, (timing, below) in zip(ids, found, strict=True):
         blocks = "\n".join(boilerplate.without_notices(below)).split("\n\n")
-        said = [
-            block for index, block in enumerate(blocks) if not (index and _NOT_SPOKEN.match(block.lstrip()))
-        ]
+        said = [block for index, block in enumerate(blocks) if not (index and _NOT_SPOKEN.match(block.lstrip()))]
         spoken = [line for block in said for line in block.split("\n") if line]
         if broken := next((line for line in spoken if re.match(r"\d[\d:.,]*\S* *--> *\d", line)), None):
-            raise InputError(
-                f"{broken[:40]!r} is not a cue's timing. Write it as 00:01:02.000 --> 00:01:05.000."
-            )
+            raise InputError(f"{broken[:40]!r} is not a cue's timing. Write it as 00:01:02.000 --> 00:01:05.000.")
         cues.append(_Cue(id, timing["start"], spoken))
     return cues
 

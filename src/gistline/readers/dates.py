@@ -34,8 +34,7 @@ def read_dates(
     if not readings:
         wrong = next((day for day in distinct if not _date(day, order or likely or "dmy")), distinct[0])
         raise InputError(
-            f"{wrong!r} is not a date, or not in the order of the other dates. "
-            "Correct it, or check --date-order."
+            f"{wrong!r} is not a date, or not in the order of the other dates. Correct it, or check --date-order."
         )
     if chronological:
         slips = {
@@ -53,9 +52,7 @@ def read_dates(
         return first
     if choice := "dmy" if "." in distinct[0] else likely:
         return readings[choice]
-    doubt = (
-        f"{distinct[0]!r} could have the day or the month first. Pass --date-order dmy or --date-order mdy"
-    )
+    doubt = f"{distinct[0]!r} could have the day or the month first. Pass --date-order dmy or --date-order mdy"
     if len(distinct) > 1:
         raise InputError(f"{doubt}.")
     log.warning("gistline: %s to keep the date. The times of day are read.", doubt)

@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 Header = Callable[[str], re.Match[str] | None]
 
 
-def entries(
-    lines: Iterable[str], header: Header, before: list[str]
-) -> Iterator[tuple[re.Match[str], list[str]]]:
+def entries(lines: Iterable[str], header: Header, before: list[str]) -> Iterator[tuple[re.Match[str], list[str]]]:
     """Each header with the lines below it. The lines above the first one are added to `before`."""
     current = None
     below = before

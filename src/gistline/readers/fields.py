@@ -107,9 +107,7 @@ class Fields:
 
     def messages(self, records: Iterable[Record], date_order: str | None = None) -> list[Message]:
         kept = list(filter(self.keep, records))
-        times = read_times(
-            [dig(record, self.when) for record in kept], date_order, per_second=self.per_second
-        )
+        times = read_times([dig(record, self.when) for record in kept], date_order, per_second=self.per_second)
         return [
             Message(
                 as_text(dig(record, self.speaker)),

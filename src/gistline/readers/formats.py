@@ -75,7 +75,5 @@ def read_source(source: Source, input_format: str | None = None) -> Iterator[Dia
         if isinstance(found, Source):
             with naming(found.name or (f"conversation {found.id!r}" if found.id != source.id else "")):
                 yield from read_source(found)
-        elif (
-            found.turns or source.inline
-        ):  # a row keeps its place even if it is blank; a quiet channel does not
+        elif found.turns or source.inline:  # a row keeps its place even if it is blank; a quiet channel does not
             yield found

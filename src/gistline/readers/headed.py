@@ -84,7 +84,5 @@ def read(source: Source) -> Iterator[Dialogue]:
         last.pop()
     clock = {_ZOOM: True, _WIDE_GAP: False}.get(layout)
     times = read_times([match["stamp"] for match, _ in turns], source.options.date_order, clock=clock)
-    messages = (
-        Message(match["name"], " ".join(said), at) for (match, said), at in zip(turns, times, strict=True)
-    )
+    messages = (Message(match["name"], " ".join(said), at) for (match, said), at in zip(turns, times, strict=True))
     yield build_dialogue([*boilerplate.preamble(above), *messages], source.id)

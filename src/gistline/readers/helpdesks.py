@@ -64,9 +64,7 @@ def _audited_comments(ticket: object) -> list[Record]:
 
 
 def is_intercom(source: Source) -> bool:
-    return has(source.json, "", "conversation_parts") or has(
-        source.json, "source|conversation_message", "body"
-    )
+    return has(source.json, "", "conversation_parts") or has(source.json, "source|conversation_message", "body")
 
 
 def read_intercom(source: Source) -> Iterator[Dialogue]:

@@ -17,9 +17,7 @@ _LIST_MARKER = re.compile(r"\s*+(?:[-*•>]|\d{1,5}[.)])\s+")
 _DASHED = re.compile(r"([^\t:]{1,40}?)(?:\t+| [-–—] )(?=\S)")
 _QUALIFIER = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _SENTENCE_MARKS = re.compile(r'[?!;=。，！？]|^(?:[-*•>"“]|\d+[.)]\s)|^\d{3,6}$')
-_NAME_PARTICLES = re.compile(
-    r"de[lnr]?|d[aiu]|d[ao]s|l[ae]|v[ao]n|te[nr]|bin|ibn|[ae]l|y|of|and|from|i[A-Z].*"
-)
+_NAME_PARTICLES = re.compile(r"de[lnr]?|d[aiu]|d[ao]s|l[ae]|v[ao]n|te[nr]|bin|ibn|[ae]l|y|of|and|from|i[A-Z].*")
 _SENTENCE_WORDS = re.compile(
     r"\b(?:the|an?|to|is|are|was|be|one|two|three|this|that|these|here|i|we|you|it|my|our|your|for|in|on|at|so"
     r"|but|like|please|said|says|things?|questions?|notes?|news|ideas?|steps?|list|number|next|last)\b",

@@ -13,9 +13,7 @@ _HEADING = re.compile(r"#{1,6} +(.*)")
 _STRUCTURAL = re.compile(r"\d:\d\d|:$|[Tt]ranscript|Summary|Notes|Attendees|Participants")
 _LEAD_IN = re.compile(r"^(?:> ?)+|^[-*] +(?=\*\*|__|[\[(]?\d+:\d\d|[^\s:]+(?: [A-Z][^\s:]*)?: )")
 _RULE = re.compile(r"[-*_=]{3,}")
-_EMPHASIS = re.compile(
-    r"\*\*([^*]+)\*\*|(?<!\w)__([^_]+)__(?!\w)|(?<![\w*])\*([^*\s][^*]*)\*(?!\w)|`([^`]+)`"
-)
+_EMPHASIS = re.compile(r"\*\*([^*]+)\*\*|(?<!\w)__([^_]+)__(?!\w)|(?<![\w*])\*([^*\s][^*]*)\*(?!\w)|`([^`]+)`")
 _LINK = re.compile(r"\[([^\[\]]*)\]\((?:https?:|mailto:|[#?])[^()\s]*\)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])| ?\{#[^{}]*\}$|\\$")
 

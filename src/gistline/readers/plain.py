@@ -81,10 +81,7 @@ def _stamped(
     count = sum(map(bool, matches))
     if not count:
         return None
-    bare = [
-        match["name"] + line[match.end() :] if match else line
-        for line, match in zip(lines, matches, strict=True)
-    ]
+    bare = [match["name"] + line[match.end() :] if match else line for line, match in zip(lines, matches, strict=True)]
     splits = split_speakers([line if match else "" for line, match in zip(bare, matches, strict=True)])
     speakers = {split[0] for split in splits if split}
     others = [split[0] for split, match in zip(unstamped, matches, strict=True) if split and not match]
@@ -92,8 +89,7 @@ def _stamped(
         opens = list(map(bool, matches))  # turns carry times, so a line without one continues its turn
     elif speakers:  # only some turns have a time
         splits = [
-            split or (None if match else other)
-            for split, other, match in zip(splits, unstamped, matches, strict=True)
+            split or (None if match else other) for split, other, match in zip(splits, unstamped, matches, strict=True)
         ]
         opens = list(map(bool, splits))
     elif count > len(others) and (count * 2 >= sum(map(bool, lines)) or layout.pattern == _STAMPED[0]):
@@ -113,9 +109,7 @@ def _marked(lines: Sequence[str], meet: bool) -> tuple[Sequence[str], list[str |
     markers = list(map(_MARKER.fullmatch, lines))
     found = [marker for marker in markers if marker]
     # A lone `10:30` is more likely something that was typed.
-    if not (
-        meet or (found and all(marker[2] for marker in found)) or len(found) * 4 >= sum(map(bool, lines)) > 4
-    ):
+    if not (meet or (found and all(marker[2] for marker in found)) or len(found) * 4 >= sum(map(bool, lines)) > 4):
         return lines, [None] * len(lines)
     stamp = "00:00:00" if meet or found[0][1].startswith("0") else None
     stamps = [stamp := marker[1] if marker else stamp for marker in markers]

@@ -60,8 +60,7 @@ def _with_roles(turns: object, roles: object) -> object:
     if not (isinstance(roles, dict) and isinstance(turns, list)):
         return turns
     return [
-        {"role": roles.get(as_text(turn.get("speaker"))), **turn} if isinstance(turn, dict) else turn
-        for turn in turns
+        {"role": roles.get(as_text(turn.get("speaker"))), **turn} if isinstance(turn, dict) else turn for turn in turns
     ]
 
 
@@ -130,9 +129,7 @@ def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
     if named and any(isinstance(text, list) for text in sample):
         return True
     labelled = [sum(map(bool, split_speakers(as_text(text)[:2000].splitlines()))) for text in sample]
-    return (named or "speaker" not in columns) and sum(count > (not named) for count in labelled) * 2 > len(
-        sample
-    )
+    return (named or "speaker" not in columns) and sum(count > (not named) for count in labelled) * 2 > len(sample)
 
 
 def _times(
@@ -146,11 +143,7 @@ def _times(
         return read_times(values, source.options.date_order, per_second=per_second)
 
     offsets = read(starts, "start")
-    if (
-        "date" in columns
-        and "time" in columns
-        and not all(isinstance(at, datetime) for at in read(clocks[:1], "time"))
-    ):
+    if "date" in columns and "time" in columns and not all(isinstance(at, datetime) for at in read(clocks[:1], "time")):
         clocks = [_on_day(day, clock) for day, clock in zip(days, clocks, strict=True)]
     sent = read(clocks if "time" in columns else days, "time")
     placed = offsets if any(at is not None for at in offsets) else sent
@@ -168,9 +161,7 @@ def _one_spelling(cells: Sequence[object]) -> list[str]:
     labels = [visible(as_text(cell)).strip() for cell in cells]
     usual: dict[str, str] = {}
     spelled = {
-        label: usual.setdefault(
-            keyword(label) if label.rstrip(".:").isalpha() else label, label.removesuffix(":")
-        )
+        label: usual.setdefault(keyword(label) if label.rstrip(".:").isalpha() else label, label.removesuffix(":"))
         for label, _ in Counter(labels).most_common()
     }
     return [spelled[label] for label in labels]

@@ -68,9 +68,7 @@ def _spelled_in_utf8(name: str) -> str:
 
 def is_history(source: Source) -> bool:
     first = dig(source.json, "0|messages.0")
-    return has(first, "", "ts") and (
-        keyword(dig(first, "type")) == "message" or has(first, "", "user", "text")
-    )
+    return has(first, "", "ts") and (keyword(dig(first, "type")) == "message" or has(first, "", "user", "text"))
 
 
 def read_history(source: Source) -> Iterator[Dialogue]:

@@ -32,12 +32,8 @@ _SIGNATURES: dict[Kind, re.Pattern[bytes]] = {
 _UNREAD = {
     "a PDF file. Save it as text or DOCX": re.compile(rb"%PDF-"),
     "an RTF file. Save it as text or DOCX": re.compile(rb"\{\\rtf"),
-    "an old or encrypted Office file. Save it as DOCX or XLSX, with no password": re.compile(
-        rb"\xd0\xcf\x11\xe0"
-    ),
-    "HTML or XML. Export it as JSON or text": re.compile(
-        rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml)"
-    ),
+    "an old or encrypted Office file. Save it as DOCX or XLSX, with no password": re.compile(rb"\xd0\xcf\x11\xe0"),
+    "HTML or XML. Export it as JSON or text": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml)"),
 }
 _JSON_START = re.compile(
     r"""\s*+(?://.*+\s*+)*+(?:\[\s*+)*+(?:\{\s*+["'}]"""
@@ -208,8 +204,7 @@ def unpacking(what: str, *errors: type[Exception]) -> Iterator[None]:
         raise
     except damage as error:
         raise InputError(
-            f"it is a damaged or encrypted {what} file ({type(error).__name__}). "
-            "Export it again, with no password."
+            f"it is a damaged or encrypted {what} file ({type(error).__name__}). Export it again, with no password."
         ) from error
 
 
@@ -219,9 +214,7 @@ def naming(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(
-            " ".join(f"{place}: {error}".splitlines()) if place else str(error)
-        ) from error.__cause__
+        raise InputError(" ".join(f"{place}: {error}".splitlines()) if place else str(error)) from error.__cause__
     except RecursionError:
         raise InputError(f"{place}: it is nested hundreds of levels deep. Export it again.") from None
     except MemoryError:
@@ -235,6 +228,4 @@ def opened(path: Path) -> IO[bytes]:
                 raise InputError("it is a folder. Name the files in it, or give the export as a zip.")
             return path.open("rb")
         except (OSError, ValueError) as error:
-            raise InputError(
-                f"{getattr(error, 'strerror', error)}. Check the path and its permissions."
-            ) from None
+            raise InputError(f"{getattr(error, 'strerror', error)}. Check the path and its permissions.") from None

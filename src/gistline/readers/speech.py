@@ -32,9 +32,7 @@ _DEEPGRAM = Fields("transcript|punctuated_word|word", "speaker", "start")
 _ASSEMBLYAI = Fields("text", "speaker|channel", "start", per_second=1000)
 
 
-def _dialogue(
-    source: Source, messages: Iterable[Message], whole_text: str, id: str = ""
-) -> Iterator[Dialogue]:
+def _dialogue(source: Source, messages: Iterable[Message], whole_text: str, id: str = "") -> Iterator[Dialogue]:
     """A result that was requested without times has only its whole text."""
     found = list(messages) or [Message(None, as_text(dig(source.json, whole_text)))]
     yield build_dialogue(found, as_text(dig(source.json, id)) or source.id)
@@ -91,11 +89,7 @@ def _amazon_words(results: Record) -> Iterator[Message]:
 
 def is_contact_lens(source: Source) -> bool:
     first = dig(source.json, "Transcript.0")
-    return (
-        has(first, "", "ParticipantId")
-        or has(first, "", "ParticipantRole")
-        or has(source.json, "", "Segments")
-    )
+    return has(first, "", "ParticipantId") or has(first, "", "ParticipantRole") or has(source.json, "", "Segments")
 
 
 def read_contact_lens(source: Source) -> Iterator[Dialogue]:

@@ -87,9 +87,7 @@ def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | No
         return [dict.fromkeys(filter(None, names))]
     unknown = set(filter(None, names)) - {*columns.values(), "end"}
     if "speaker" not in columns and unknown and keyword(columns["text"]) in ("text", "message", "utterance"):
-        log.warning(
-            "gistline: No column is named 'speaker'. These are not read: %s.", ", ".join(sorted(unknown))
-        )
+        log.warning("gistline: No column is named 'speaker'. These are not read: %s.", ", ".join(sorted(unknown)))
     wanted = {name: positions[name] for name in columns.values()}
     text = wanted[columns["text"]]
     records: list[Record] = []
@@ -116,9 +114,7 @@ def is_xlsx(source: Source) -> bool:
 def read_xlsx(source: Source) -> Iterator[Dialogue | Source]:
     sheets = _sheets(source)
     headers = {
-        title: max(
-            ((_known_columns(row), -index) for index, row in enumerate(rows[:_TITLE_ROWS])), default=(0, 0)
-        )
+        title: max(((_known_columns(row), -index) for index, row in enumerate(rows[:_TITLE_ROWS])), default=(0, 0))
         for title, rows in sheets.items()
     }
     # A sheet of notes may well have a cell that says `Comment`.

@@ -15,9 +15,7 @@ from gistline.errors import InputError
 from gistline.readers.dates import DATE, read_dates
 from gistline.readers.messages import DAY, When
 
-_MORNING = (
-    r"a\.? ?m\.?|vorm\.|morgens|vormittags|上午|凌晨|早上|清晨|午前|오전|ص|ÖÖ|π\.μ\.|SA|PG|fm|ap\.|पूर्वाह्न"
-)
+_MORNING = r"a\.? ?m\.?|vorm\.|morgens|vormittags|上午|凌晨|早上|清晨|午前|오전|ص|ÖÖ|π\.μ\.|SA|PG|fm|ap\.|पूर्वाह्न"
 _AFTERNOON = (
     r"p\.? ?m\.?|nachm\.|nachmittags|abends|下午|晚上|傍晚|午後|오후|م|ÖS|μ\.μ\.|CH|PTG|em|ip\.|अपराह्न"
     r"|d(?:e la|a) (?:tarde|noche|noite)"
@@ -70,9 +68,7 @@ def time_of_day(stamp: str) -> time:
             hours += 12 * (hours < 6)
         else:
             hours = hours % 12 + 12 * bool(hours > 12 or pattern(f"(?i){_AFTERNOON}").fullmatch(words))
-    return time(
-        hours % 24 if hours == 24 else hours, int(minute), int(second), int(fraction.ljust(6, "0")[:6])
-    )
+    return time(hours % 24 if hours == 24 else hours, int(minute), int(second), int(fraction.ljust(6, "0")[:6]))
 
 
 def read_times(
@@ -98,8 +94,7 @@ def read_times(
             times.append(reader.read(value, len(times)))
         except (ValueError, OverflowError):
             raise InputError(
-                f"{str(value)[:40]!r} is not a time or a date. "
-                "Write it as seconds, as 0:12:30 or as 2025-01-31 14:05."
+                f"{str(value)[:40]!r} is not a time or a date. Write it as seconds, as 0:12:30 or as 2025-01-31 14:05."
             ) from None
     if not reader.days:
         return times
@@ -160,9 +155,7 @@ class _Reader:
         if stamp not in self.clocks:
             self.clocks[stamp] = time_of_day(stamp)
         if zone and (zone := zone.strip()):
-            return self.clocks[stamp].replace(
-                tzinfo=time.fromisoformat(f"00:00{zone.lstrip('UTCGM') or 'Z'}").tzinfo
-            )
+            return self.clocks[stamp].replace(tzinfo=time.fromisoformat(f"00:00{zone.lstrip('UTCGM') or 'Z'}").tzinfo)
         return self.clocks[stamp]
 
     def _is_clock(self, first: str) -> bool:

@@ -81,9 +81,7 @@ def read(source: Source) -> Iterator[Dialogue]:
     for header, below in entries(_lines(source.text), layout.match, above):
         stamps.append(header["stamp"])  # a notice's date helps to settle the order too
         said.append(_said(header, below, android))
-    times = read_times(
-        stamps, source.options.date_order, likely_order=_likely_order(stamps), chronological=True
-    )
+    times = read_times(stamps, source.options.date_order, likely_order=_likely_order(stamps), chronological=True)
     messages = (Message(*found, when) for found, when in zip(said, times, strict=True) if found)
     yield build_dialogue([*preamble(above), *messages], source.id)
 
@@ -127,11 +125,7 @@ def _said(header: re.Match[str], below: list[str], android: bool) -> tuple[str, 
 
 def _likely_order(stamps: Sequence[str]) -> str | None:
     """The American locale shows in how it writes: no leading zeros, a short year, and AM in capitals."""
-    days = {
-        match[0]
-        for stamp in stamps[:: len(stamps) // 500 + 1]
-        if (match := re.search(r"\d+[/-][\d/-]+", stamp))
-    }
+    days = {match[0] for stamp in stamps[:: len(stamps) // 500 + 1] if (match := re.search(r"\d+[/-][\d/-]+", stamp))}
     if any(re.search(r"^0|/0\d/|-", day) for day in days):
         return "dmy"
     if re.search(r"[AP]M", stamps[0] if stamps else ""):

@@ -53,9 +53,7 @@ def matches(source: Source) -> bool:
     for line, below in pairwise([*source.opening[:12], ""]):
         header = _HEADER.match(line)
         # `De Vries: hello` has the shape too, but not the recipient or the space before the colon.
-        if header and (
-            header["sender"] or header["parties"].endswith(" ") or _parties(header)[1] is not None
-        ):
+        if header and (header["sender"] or header["parties"].endswith(" ") or _parties(header)[1] is not None):
             return True
         if below.startswith("\t") and _ANY_LANGUAGE.fullmatch(line):
             return True

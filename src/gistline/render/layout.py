@@ -35,9 +35,7 @@ def caption(summary: Summary) -> str:
 
 def citation(point: Point) -> str:
     """Such as "owner Ana, due Tuesday; turns 15, 17 at 5:12"."""
-    task = ", ".join(
-        f"{name} {value}" for name, value in (("owner", point.owner), ("due", point.due)) if value
-    )
+    task = ", ".join(f"{name} {value}" for name, value in (("owner", point.owner), ("due", point.due)) if value)
     turns = list(dict.fromkeys(str(said.turn) for said in point.evidence))
     where = f"turn{'s' * (len(turns) > 1)} {', '.join(turns)}" if turns else "no evidence"
     if point.evidence and (start := point.evidence[0].start) is not None:

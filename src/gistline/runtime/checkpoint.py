@@ -14,6 +14,7 @@ SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
 ADAPTER_FILE = "adapter.safetensors"
 MANIFEST_FILE = "gistline.json"
 FOLDER_FORMAT = 1
+_LAYOUT = 1  # of a converted model; raise it when runtime.convert writes something else
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Checkpoint:
             weights = self._base_file("model.safetensors").stat()
             revision = _digest(f"{self.base.resolve()} {weights.st_size} {weights.st_mtime_ns}".encode())
         adapter = _digest(self.adapter.read_bytes()) if self.adapter else "plain"
-        return f"writer-{revision[:12]}-{adapter[:12]}"
+        return f"writer{_LAYOUT}-{revision[:12]}-{adapter[:12]}"
 
     def base_folder(self) -> Path:
         """The base model's files, downloaded if need be."""
@@ -39,9 +40,7 @@ class Checkpoint:
         if self.base is None:
             return _download(name)
         if not (self.base / name).is_file():
-            raise ModelError(
-                f"{self.base} has no {name}. It must hold {', '.join(BASE_FILES)} of {BASE_MODEL}."
-            )
+            raise ModelError(f"{self.base} has no {name}. It must hold {', '.join(BASE_FILES)} of {BASE_MODEL}.")
         return self.base / name
 
 

@@ -58,9 +58,7 @@ def _template(fields: dict[str, Any], default_name: str) -> Template:
     _expect(fields, {"name": str, "order": str, "points": list})
     if (order := fields.get("order", "template")) not in ("template", "conversation"):
         raise ValueError(f'order must be "template" or "conversation", not {order!r}')
-    template = Template(
-        fields.get("name", default_name), order, tuple(map(_key_point, fields.get("points", [])))
-    )
+    template = Template(fields.get("name", default_name), order, tuple(map(_key_point, fields.get("points", []))))
     if not template.points:
         raise ValueError("it needs at least one [[points]] table with a key")
     if twice := [key for key in template.keys if template.keys.count(key) > 1]:

@@ -19,6 +19,8 @@ ROLES = word_set("""
 def display_name(label: str) -> str:
     """How a sentence names this speaker: "Lindqvist, Maja (Ops)" is "Maja Lindqvist"."""
     name = _BRACKETS.sub("", label).strip() or label
+    if name.isdecimal() and len(name) < 4:  # a bare "1" would be taken for a number
+        return f"Speaker {name}"
     return f"{parts[2]} {parts[1]}" if (parts := _SURNAME_FIRST.fullmatch(name)) else name
 
 
@@ -35,15 +37,15 @@ class Cast:
         self.labels = dialogue.speakers
         plain = Counter(map(display_name, self.labels))
         # Two speakers who differ only in their brackets keep them.
-        self.names = {
-            label: name if plain[name := display_name(label)] == 1 else label for label in self.labels
-        }
+        self.names = {label: name if plain[name := display_name(label)] == 1 else label for label in self.labels}
         self._by_alias: dict[str, str | None] = {}  # None where speakers share the alias
         for label in self.labels:
             for alias in _aliases(self.names[label], dialogue.roles.get(label)):
                 self._by_alias[alias] = None if alias in self._by_alias else label
         for label, name in self.names.items():
-            self._by_alias[label.casefold()] = self._by_alias[name.casefold()] = label
+            self._by_alias[name.casefold()] = label
+            if not label.isdecimal():
+                self._by_alias[label.casefold()] = label
         self._pattern = re.compile(whole_words(list(self._by_alias)), re.IGNORECASE)
 
     def mentions(self, text: str) -> Iterator[tuple[re.Match[str], str | None]]:

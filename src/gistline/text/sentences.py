@@ -11,9 +11,8 @@ _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:(?i:mrs?|ms|drs?|dra|sra?|prof|hon|st|mt|vs|approx|ref|dept|e\.g|i\.e|y\.o)|[A-Z]\.[A-Z])$"
 )
 # These end a sentence only before a capital: "at 5 p.m. on Monday", "No. 4".
-_SOFT_ABBREVIATION = re.compile(
-    r"(?i)(?:\b[ap]\.m|\betc|\b(?:jan|feb|aug|sept?|oct|nov|dec|inc|ltd)|\.[id])$"
-)
+_SOFT_ABBREVIATION = re.compile(r"(?i)(?:\b[ap]\.m|\betc|\b(?:jan|feb|aug|sept?|oct|nov|dec|inc|ltd)|\.[id])$")
+_LIST_NUMBER = re.compile(r"(?:^|\n) ?\d{1,2}$")
 _BREAKS = (
     re.compile(r"[;:,](?=\s)|[，；、]"),
     re.compile(r"(?=\s(?:and|but|so|because|then|okay|also)\s)"),
@@ -46,7 +45,7 @@ def short_spans(text: str) -> Iterator[Span]:
 
 def _is_full_stop(text: str, at: int) -> bool:
     before = text[max(0, at - 8) : at]
-    if _ABBREVIATION.search(before):
+    if _ABBREVIATION.search(before) or _LIST_NUMBER.search(before):
         return False
     following = text[at + 2 : at + 3]
     if before.endswith("No"):

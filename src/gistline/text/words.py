@@ -41,9 +41,7 @@ def words(text: str) -> list[str]:
     return [
         piece
         for word in found
-        for piece in (
-            [word[i : i + 2] for i in range(max(1, len(word) - 1))] if _UNSPACED.match(word) else [word]
-        )
+        for piece in ([word[i : i + 2] for i in range(max(1, len(word) - 1))] if _UNSPACED.match(word) else [word])
     ]
 
 

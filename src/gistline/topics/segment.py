@@ -12,18 +12,21 @@ from gistline.transcript import Transcript
 
 _REACHES = (40, 120, 400)  # words on each side of a gap
 _MIN_TOPIC = 50  # words
-_THRESHOLD = 0.1
+_THRESHOLD = 0.2
+_BLUR = (0.25, 0.5, 1, 0.5, 0.25)  # a change of topic takes a few turns, which share its probability
 
 
 def segment(transcript: Transcript) -> list[range]:
     """Ranges of utterances that cover the transcript exactly."""
     offsets = word_offsets(transcript)
-    if transcript.size < 2 * _MIN_TOPIC:
+    starts = gaps(transcript)
+    if transcript.size < 2 * _MIN_TOPIC or not starts:
         return [range(len(transcript))]
     # Topics grow with the conversation, so that a list of them stays readable.
     shortest = max(_MIN_TOPIC, 0.55 * transcript.size**0.75)
-    starts = gaps(transcript)
     chances = head("boundary").chances(gap_features(transcript, starts))
+    if len(starts) > 50:
+        chances = np.convolve(chances, _BLUR, "same")
     cuts = [0, len(transcript)]
     for place in np.argsort(-chances, kind="stable"):
         if chances[place] < _THRESHOLD:
@@ -41,9 +44,7 @@ def word_offsets(transcript: Transcript) -> list[int]:
 
 def gaps(transcript: Transcript) -> list[int]:
     """The utterances at which a topic may start: the first of each turn."""
-    return [
-        index for index in range(1, len(transcript)) if transcript[index].turn != transcript[index - 1].turn
-    ]
+    return [index for index in range(1, len(transcript)) if transcript[index].turn != transcript[index - 1].turn]
 
 
 def gap_features(transcript: Transcript, starts: list[int]) -> Iterator[Features]:

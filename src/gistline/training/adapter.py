@@ -39,9 +39,7 @@ def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.f
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     # On a CPU, fused attention runs its backward pass in float32, which makes a step half as long again.
-    model: nn.Module = T5ForConditionalGeneration.from_pretrained(
-        base, dropout_rate=0.0, attn_implementation="eager"
-    )
+    model: nn.Module = T5ForConditionalGeneration.from_pretrained(base, dropout_rate=0.0, attn_implementation="eager")
     model.requires_grad_(False)
     for name, module in list(model.named_modules()):
         if name.endswith(".act"):

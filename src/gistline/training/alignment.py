@@ -34,10 +34,7 @@ class Aligned:
         placed: list[list[tuple[str, str]]] = [[] for _ in windows]
         for point in points:
             scores = [self._coverage(point.text, window.utterances) for window in windows]
-            ranks = [
-                score + 0.3 * self._linked(point, window)
-                for score, window in zip(scores, windows, strict=True)
-            ]
+            ranks = [score + 0.3 * self._linked(point, window) for score, window in zip(scores, windows, strict=True)]
             if scores[best := ranks.index(max(ranks))] >= _MIN_COVERAGE:
                 placed[best].append((point.key, point.text))
         order = self.plan.template.keys

@@ -22,18 +22,14 @@ _OPPOSITES = [
 ]
 
 
-def judged_sentences(
-    example: Example, transcript: Transcript, rng: random.Random
-) -> Iterator[tuple[str, bool]]:
+def judged_sentences(example: Example, transcript: Transcript, rng: random.Random) -> Iterator[tuple[str, bool]]:
     """About as many wrong sentences as right ones."""
     right = [point.text for point in example.points] + sentences(example.references[0])
     yield from with_corruptions(right, transcript, rng)
     yield from ((sentence, False) for sentence in example.wrong)
 
 
-def with_corruptions(
-    right: list[str], transcript: Transcript, rng: random.Random
-) -> Iterator[tuple[str, bool]]:
+def with_corruptions(right: list[str], transcript: Transcript, rng: random.Random) -> Iterator[tuple[str, bool]]:
     for sentence in right:
         yield sentence, True
         corrupt = rng.choice([_swap_speakers, _swap_speakers, _reverse, _swap_word])
@@ -54,9 +50,7 @@ def _swap_speakers(sentence: str, transcript: Transcript, rng: random.Random) ->
         if label in swaps:
             name = cast.names[swaps[label]]
             sentence = (
-                sentence[: match.start()]
-                + (name.lower() if match[0].islower() else name)
-                + sentence[match.end() :]
+                sentence[: match.start()] + (name.lower() if match[0].islower() else name) + sentence[match.end() :]
             )
     return sentence
 
@@ -73,9 +67,7 @@ def _reverse(sentence: str, transcript: Transcript, rng: random.Random) -> str:
 
 def _swap_word(sentence: str, transcript: Transcript, rng: random.Random) -> str:
     """Put another thing or value from the dialogue in place of one: a mixed-up or superseded fact."""
-    pattern = rng.choice(
-        [r"\b\d[\d:.,]*\d\b|\b\d\b", r"\b[A-Z][a-z]+day\b", *[r"(?<=\bthe )[a-z]{4,}\b"] * 2]
-    )
+    pattern = rng.choice([r"\b\d[\d:.,]*\d\b|\b\d\b", r"\b[A-Z][a-z]+day\b", *[r"(?<=\bthe )[a-z]{4,}\b"] * 2])
     here = [match for match in re.finditer(pattern, sentence) if stem(match[0].lower()) in transcript.places]
     others = [
         word

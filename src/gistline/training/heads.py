@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
@@ -14,6 +15,8 @@ from sklearn.neural_network import MLPClassifier
 
 from gistline.dialogue import Dialogue
 from gistline.evaluation.example import Example
+from gistline.evidence.check import examine
+from gistline.evidence.review import draft_features
 from gistline.evidence.facts import COMMON_WORDS_FILE
 from gistline.evidence.ground import Claim, candidate_features, cover, ground
 from gistline.evidence.support import support_features
@@ -22,7 +25,7 @@ from gistline.plan.kind import kind_features
 from gistline.plan.salience import utterance_features
 from gistline.text.words import content_stems
 from gistline.topics.segment import gap_features, gaps
-from gistline.training.corruption import judged_sentences
+from gistline.training.corruption import judged_sentences, with_corruptions
 from gistline.training.sources import Sources
 from gistline.training.variation import first_names
 from gistline.transcript import Transcript
@@ -35,9 +38,7 @@ def fit_heads(sources: Sources, folder: Path, names: Iterable[str] = ()) -> None
     (folder / COMMON_WORDS_FILE).write_text("\n".join(_common_words(sources)) + "\n", "utf-8")
     # A word that only one corpus uses ("remote") says nothing about other conversations.
     general = Counter(
-        word
-        for example in sources.authored
-        for word in {w for u in _transcript(example).utterances for w in u.words}
+        word for example in sources.authored for word in {w for u in _transcript(example).utterances for w in u.words}
     )
     for name in names or HEADS:
         examples, strength = HEADS[name]
@@ -59,9 +60,7 @@ def fit(labelled: list[Labelled], strength: float | None) -> Head:
     labels = [str(label) for _, label in labelled]
     rows = {name: row for row, name in enumerate(vectorizer.feature_names_)}
     if strength is None:
-        network = MLPClassifier(
-            (32,), alpha=0.01, learning_rate_init=0.003, early_stopping=True, random_state=0
-        )
+        network = MLPClassifier((32,), alpha=0.01, learning_rate_init=0.003, early_stopping=True, random_state=0)
         network.fit(inputs.toarray(), [label == "True" for label in labels])
         return Head(rows, ["False", "True"], list(zip(network.coefs_, network.intercepts_, strict=True)))
     model = LogisticRegression(C=strength, max_iter=400).fit(inputs, labels)
@@ -94,24 +93,18 @@ def _common_words(sources: Sources) -> list[str]:
         "rob",
         "grant",
     }
-    return sorted(
-        w for w, n in counts.items() if w.islower() and n > 1 + counts[w.title()] / 2 and w not in names
-    )
+    return sorted(w for w, n in counts.items() if w.islower() and n > 1 + counts[w.title()] / 2 and w not in names)
 
 
 def _kinds(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
-    for example in (
-        sources.authored + sources.ami + sources.qmsum + sources.mts_dialog[::3] + sources.aci_bench
-    ):
+    for example in sources.authored + sources.ami + sources.qmsum + sources.mts_dialog[::3] + sources.aci_bench:
         turns = example.dialogue.turns
         yield kind_features(_transcript(example)), example.kind
         # Also with nameless speakers, and for a long one only a stretch of it.
         start = rng.randrange(max(1, len(turns) - 60))
         letters = {label: f"S{number}" for number, label in enumerate(example.dialogue.speakers)}
-        nameless = tuple(
-            replace(turn, speaker=letters.get(turn.speaker or "")) for turn in turns[start : start + 60]
-        )
+        nameless = tuple(replace(turn, speaker=letters.get(turn.speaker or "")) for turn in turns[start : start + 60])
         yield kind_features(Transcript(Dialogue(nameless))), example.kind
 
 
@@ -147,9 +140,7 @@ def _salient(sources: Sources) -> Iterator[Labelled]:
         chosen = {index for index in cited if said & transcript[index].stems}
         chosen.update(index for index, _ in _best_utterances(example, transcript))
         everything = range(len(transcript))
-        yield from zip(
-            utterance_features(transcript, everything), (i in chosen for i in everything), strict=True
-        )
+        yield from zip(utterance_features(transcript, everything), (i in chosen for i in everything), strict=True)
 
 
 def _keys(sources: Sources) -> Iterator[Labelled]:
@@ -164,9 +155,7 @@ def _revising(sources: Sources) -> Iterator[Labelled]:
         transcript = _transcript(example)
         revising = {later for later, _ in example.revisions}
         features = utterance_features(transcript, range(len(transcript)))
-        yield from zip(
-            features, (utterance.turn in revising for utterance in transcript.utterances), strict=True
-        )
+        yield from zip(features, (utterance.turn in revising for utterance in transcript.utterances), strict=True)
 
 
 def _evidence(sources: Sources) -> Iterator[Labelled]:
@@ -183,20 +172,37 @@ def _evidence(sources: Sources) -> Iterator[Labelled]:
 
 def _support(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
+
+    def labelled(judged: Iterable[tuple[str, bool]], transcript: Transcript, hints: list[int]) -> Iterator[Labelled]:
+        for sentence, right in judged:
+            claim = Claim.of(sentence, transcript)
+            if (evidence := ground(claim, transcript, hints)) and not claim.missing(transcript, evidence):
+                yield support_features(claim, transcript, evidence), right
+
     for example in sources.authored:
         transcript = _transcript(example)
-        for sentence, right in judged_sentences(example, transcript, rng):
-            claim = Claim.of(sentence, transcript)
-            if (evidence := ground(claim, transcript)) and not claim.missing(transcript, evidence):
-                yield support_features(claim, transcript, evidence), right
+        yield from labelled(judged_sentences(example, transcript, rng), transcript, [])
+    for excerpt in sources.excerpts:
+        judged = with_corruptions([point.text for point in excerpt.points], excerpt.transcript, rng)
+        yield from labelled(judged, excerpt.transcript, excerpt.utterances)
+
+
+def _drafts(sources: Sources, judged: bool = False) -> Iterator[Labelled]:
+    for draft in sources.drafts:
+        finding = examine(draft.point.text, draft.transcript, draft.point.sources)
+        if finding.is_exact:
+            opinion = {"opinion": draft.opinion} if judged else {}
+            yield {**draft_features(draft.point, finding), **opinion}, draft.right
 
 
 HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] = {
-    "kind": (_kinds, 1.0),
+    "kind": (_kinds, 4.0),
     "boundary": (_boundaries, 0.2),
     "salience": (_salient, 0.15),
     "key": (_keys, 1.0),
     "revision": (_revising, 1.0),
     "evidence": (_evidence, None),
     "support": (_support, None),
+    "draft": (_drafts, 0.3),
+    "judged_draft": (partial(_drafts, judged=True), 0.3),
 }

@@ -12,7 +12,7 @@ from gistline.evidence.support import context
 from gistline.summary import ACTION
 from gistline.templates import OVERVIEW, built_in
 from gistline.training.corruption import judged_sentences, with_corruptions
-from gistline.training.excerpts import Excerpt
+from gistline.training.excerpts import Excerpt, LabelledDraft
 from gistline.transcript import Transcript
 
 Pair = tuple[str, str]
@@ -87,6 +87,10 @@ def excerpt_notes(excerpt: Excerpt, stand_ins: StandIns) -> Pair:
 def excerpt_judgements(excerpt: Excerpt, stand_ins: StandIns, rng: random.Random) -> Iterator[Pair]:
     judged = list(with_corruptions([point.text for point in excerpt.points], excerpt.transcript, rng))
     return _judgements(rng.sample(judged, len(judged)), excerpt.transcript, stand_ins, excerpt.utterances)
+
+
+def draft_judgement(draft: LabelledDraft, stand_ins: StandIns) -> Iterator[Pair]:
+    return _judgements([(draft.point.text, draft.right)], draft.transcript, stand_ins, draft.point.sources)
 
 
 def _judgements(

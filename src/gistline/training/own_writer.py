@@ -91,9 +91,7 @@ def _open_run(folder: Path, data: str) -> dict[str, Any]:
             return run
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
-            raise UsageError(
-                f"{folder} is not empty, and training overwrites nothing. Choose another folder."
-            )
+            raise UsageError(f"{folder} is not empty, and training overwrites nothing. Choose another folder.")
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot train in {folder}: {error}. Choose another folder.") from error
     return {"data": data}

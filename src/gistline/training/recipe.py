@@ -17,7 +17,7 @@ from gistline.runtime.checkpoint import ADAPTER_FILE, SHIPPED_WEIGHTS, Checkpoin
 from gistline.training.alignment import Aligned, without_gender
 from gistline.training.excerpts import Excerpt
 from gistline.training.heads import fit_heads
-from gistline.training.lessons import Lessons, Pair, excerpt_judgements, excerpt_notes
+from gistline.training.lessons import Lessons, Pair, draft_judgement, excerpt_judgements, excerpt_notes
 from gistline.training.sources import Sources
 from gistline.training.tune import Epoch, tune
 from gistline.training.variation import first_names, varied
@@ -31,7 +31,7 @@ _LESSONS = {
     Lessons.line: 0.14,
     Lessons.line_from_notes: 0.08,
     Lessons.answer: 0.2,
-    Lessons.judgements: 0.4,
+    Lessons.judgements: 0.2,
 }
 
 
@@ -69,7 +69,7 @@ class Mixture:
         excerpts = [(excerpt, stand_ins(excerpt.transcript)) for excerpt in sources.excerpts]
         return [
             ([excerpt_notes(*excerpt) for excerpt in excerpts], 650),
-            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 200),
+            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 100),
             (list(_overviews(sources.excerpts)), 70),
             (
                 [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],
@@ -78,6 +78,7 @@ class Mixture:
             (list(_answers(sources.qmsum + product[::3])), 130),
             ([pair for visit in sources.aci_bench for pair in _clinical_notes(visit, 0.08)], 150),
             ([pair for visit in sources.mts_dialog for pair in _section(visit)], 330),
+            ([pair for draft in sources.drafts for pair in draft_judgement(draft, stand_ins(draft.transcript))] * 2, 1200),
         ]
 
     def _recast(self, pair: Pair, rng: random.Random) -> Pair:
@@ -133,18 +134,17 @@ def _section(visit: Example) -> Iterator[Pair]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "corpora", type=Path, help="a folder with ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/"
-    )
+    parser.add_argument("corpora", type=Path, help="a folder with ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/")
     parser.add_argument("--minutes", type=float, default=85, help="to tune the writer for")
-    parser.add_argument(
-        "--run", type=Path, default=Path("runs/writer"), help="for checkpoints; a run resumes"
-    )
+    parser.add_argument("--run", type=Path, default=Path("runs/writer"), help="for checkpoints; a run resumes")
+    parser.add_argument("--from-shipped", action="store_true", help="go on from the shipped adapter")
     args = parser.parse_args()
     sources = Sources(Path("data"), args.corpora)
     if not args.run.exists():
         fit_heads(sources, SHIPPED_WEIGHTS)
-    tune(Checkpoint(adapter=None), Mixture(sources).epoch, args.run, args.minutes)
+    tune(
+        Checkpoint() if args.from_shipped else Checkpoint(adapter=None), Mixture(sources).epoch, args.run, args.minutes
+    )
     shutil.copyfile(args.run / ADAPTER_FILE, SHIPPED_WEIGHTS / ADAPTER_FILE)
 
 

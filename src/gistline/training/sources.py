@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gistline.evaluation.corpora import authored, load_corpus
 from gistline.evaluation.example import Example
-from gistline.training.excerpts import Excerpt, load_excerpts
+from gistline.training.excerpts import Excerpt, LabelledDraft, load_drafts, load_excerpts
 
 # ICSI's test meetings, which QMSum has among its training meetings.
 _HELD_OUT = ("Bed004", "Bed009", "Bed016", "Bmr005", "Bmr019", "Bro018")
@@ -33,9 +33,7 @@ class Sources:
     @cached_property
     def qmsum(self) -> list[Example]:
         meetings = load_corpus("qmsum", self.corpora / "qmsum", self.split)
-        return [
-            meeting for meeting in meetings if self.split != "train" or meeting.dialogue.id not in _HELD_OUT
-        ]
+        return [meeting for meeting in meetings if self.split != "train" or meeting.dialogue.id not in _HELD_OUT]
 
     @cached_property
     def mts_dialog(self) -> list[Example]:
@@ -51,5 +49,12 @@ class Sources:
 
     @cached_property
     def excerpts(self) -> list[Excerpt]:
-        real = self.ami + self.qmsum + self.primock57 + self.aci_bench
-        return list(load_excerpts(self.data / "notes", {example.dialogue.id: example for example in real}))
+        return list(load_excerpts(self.data / "notes", self._real))
+
+    @cached_property
+    def drafts(self) -> list[LabelledDraft]:
+        return list(load_drafts(self.data / "drafts.jsonl", self._real))
+
+    @property
+    def _real(self) -> dict[str, Example]:
+        return {example.dialogue.id: example for example in self.ami + self.qmsum + self.primock57 + self.aci_bench}

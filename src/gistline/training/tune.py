@@ -84,9 +84,7 @@ def tune(
 
 def _fastest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 is several times faster than float32 where the processor has it, and far slower elsewhere."""
-    native = (
-        torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    )
+    native = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
 
 

@@ -19,9 +19,7 @@ def first_names(rows: list[Row]) -> list[str]:
     lower = Counter(re.findall(r"\b[a-z]+\b", " ".join(point["text"] for r in rows for point in r["points"])))
     labels = {label for row in rows for label in _labels(row)}
     family = {"mum", "mom", "dad", "mama", "papa", "grandma", "grandpa", "gran", "nan"}
-    return sorted(
-        label for label in labels if label.lower() not in ROLES | family and not lower[label.lower()]
-    )
+    return sorted(label for label in labels if label.lower() not in ROLES | family and not lower[label.lower()])
 
 
 def varied(row: Row, names: list[str], rng: random.Random) -> Row:

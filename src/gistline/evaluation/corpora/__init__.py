@@ -32,9 +32,7 @@ CORPORA = {
     "tweetsumm": Corpus(chats.load_tweetsumm, ("*train*.json*", "*valid*.json*", "*test*.json*"), "brief"),
     "todsum": Corpus(chats.load_todsum, ("train.json", "valid.json", "test.json"), "brief"),
     "visdial": Corpus(chats.load_visdial, ("*train.json", "*val.json", "*test.json"), "line"),
-    "mts-dialog": Corpus(
-        medical.load_mts_dialog, ("*Training*.csv", "*Validation*.csv", "*TestSet-1*.csv"), "full"
-    ),
+    "mts-dialog": Corpus(medical.load_mts_dialog, ("*Training*.csv", "*Validation*.csv", "*TestSet-1*.csv"), "full"),
     "aci-bench": Corpus(medical.load_aci_bench, ("train.csv", "valid.csv", "*test1.csv"), "full"),
     "primock57": Corpus(medical.load_primock57, ("*.tar.gz",) * 3, "full"),
     "authored": Corpus(authored.load_dialogues, ("dialogues", "dialogues", "no test split"), "full"),
@@ -58,9 +56,7 @@ def load_corpus(name: str, path: Path, split: str) -> list[Example]:
     # The last in name order: TweetSumm's joined file needs nothing beside it.
     source = path if path.is_file() else max(path.rglob(pattern), default=None)
     if source is None:
-        raise InputError(
-            f"Found no {split} split of {name} ({pattern}) in {path}. Check the path and --split."
-        )
+        raise InputError(f"Found no {split} split of {name} ({pattern}) in {path}. Check the path and --split.")
     try:
         examples = list(corpus.load(source, split))
     except (OSError, ValueError, KeyError, TypeError, BadZipFile, TarError, ParseError) as error:

@@ -106,9 +106,7 @@ class _Meeting:
             for sentence in section:
                 text = " ".join((sentence.text or "").split())
                 if text.strip("*. ").upper() not in ("", "NA", "N/A"):
-                    yield LabelledPoint(
-                        _SECTIONS[section.tag], text, self._turns_of(linked[sentence.attrib[_ID]])
-                    )
+                    yield LabelledPoint(_SECTIONS[section.tag], text, self._turns_of(linked[sentence.attrib[_ID]]))
 
     def _topics(self) -> dict[int, str]:
         """Top-level topics only."""

@@ -13,9 +13,7 @@ from gistline.evaluation.example import Example
 def labelled_lines(lines: Iterable[str], name: str) -> Dialogue:
     """Corpora keep one `Speaker: text` to a line."""
     parts = (line.partition(":") for line in lines if line.strip())
-    turns = (
-        Turn(head.strip(), text.strip()) if colon else Turn(None, head.strip()) for head, colon, text in parts
-    )
+    turns = (Turn(head.strip(), text.strip()) if colon else Turn(None, head.strip()) for head, colon, text in parts)
     return Dialogue(tuple(turns), name)
 
 
@@ -43,9 +41,7 @@ def load_visdial(path: Path, split: str) -> Iterator[Example]:
 
 def load_todsum(path: Path, split: str) -> Iterator[Example]:
     for row in json.loads(path.read_bytes()):
-        turns = tuple(
-            Turn(speaker, text.strip()) for speaker, text in zip(cycle(["User", "Agent"]), row["text"])
-        )
+        turns = tuple(Turn(speaker, text.strip()) for speaker, text in zip(cycle(["User", "Agent"]), row["text"]))
         yield Example(Dialogue(turns, row["dialog_id"]), "support", (" ".join(row["summary"]),))
 
 
@@ -59,9 +55,7 @@ def load_tweetsumm(path: Path, split: str) -> Iterator[Example]:
 
 def _joined_tweets(path: Path) -> dict[str, dict[str, list[str]]]:
     rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-    ids = {
-        row["conversation_id"]: [str(t["tweet_id"]) for t in row["tweet_ids_sentence_offset"]] for row in rows
-    }
+    ids = {row["conversation_id"]: [str(t["tweet_id"]) for t in row["tweet_ids_sentence_offset"]] for row in rows}
     wanted = {tweet for thread in ids.values() for tweet in thread}
     with path.with_name("twcs.csv").open(encoding="utf-8", newline="") as file:
         tweets = {

@@ -43,9 +43,7 @@ def load_aci_bench(path: Path, split: str) -> Iterator[Example]:
     for row in _rows(path):
         lines = re.sub(r"(?m)^\[(\w+)\]", r"\1:", row["dialogue"]).splitlines()
         parts = _HEADING.split(row["note"])
-        points = tuple(
-            point for section in zip(parts[1::2], parts[2::2], strict=True) for point in _points(*section)
-        )
+        points = tuple(point for section in zip(parts[1::2], parts[2::2], strict=True) for point in _points(*section))
         yield Example(labelled_lines(lines, row["encounter_id"]), "medical", (row["note"],), points=points)
 
 

@@ -32,8 +32,7 @@ def load_qmsum_product(path: Path, split: str) -> Iterator[Example]:
 def load_icsi(path: Path, split: str) -> Iterator[Example]:
     for meeting in map(json.loads, gzip.decompress(path.read_bytes()).splitlines()):
         turns = tuple(
-            Turn(f"{turn['role']} {turn['speaker']}", " ".join(turn["utt"]["word"]))
-            for turn in meeting["meeting"]
+            Turn(f"{turn['role']} {turn['speaker']}", " ".join(turn["utt"]["word"])) for turn in meeting["meeting"]
         )
         yield Example(Dialogue(turns, meeting["id"]), "meeting", (" ".join(meeting["summary"]),))
 
@@ -45,23 +44,13 @@ def _qmsum_files(path: Path) -> Iterator[tuple[str, str, str, Any]]:
 
 
 def _qmsum_example(name: str, meeting: Any) -> Example:
-    turns = tuple(
-        Turn(turn["speaker"], ami.spelled_out(turn["content"])) for turn in meeting["meeting_transcripts"]
-    )
-    topics = {
-        int(first): topic["topic"]
-        for topic in meeting["topic_list"]
-        for first, _ in topic["relevant_text_span"]
-    }
+    turns = tuple(Turn(turn["speaker"], ami.spelled_out(turn["content"])) for turn in meeting["meeting_transcripts"])
+    topics = {int(first): topic["topic"] for topic in meeting["topic_list"] for first, _ in topic["relevant_text_span"]}
     questions = tuple(
         Question(
             query["query"],
             query["answer"],
-            tuple(
-                turn
-                for first, last in query["relevant_text_span"]
-                for turn in range(int(first), int(last) + 1)
-            ),
+            tuple(turn for first, last in query["relevant_text_span"] for turn in range(int(first), int(last) + 1)),
         )
         for query in meeting["specific_query_list"]
     )

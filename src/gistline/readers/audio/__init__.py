@@ -58,7 +58,5 @@ def _transcribe(
 ) -> list[Message]:
     from gistline.readers.audio import whisper
 
-    words = whisper.transcribe(
-        samples, options.whisper_model or DEFAULT_MODEL, options.language, options.progress
-    )
+    words = whisper.transcribe(samples, options.whisper_model or DEFAULT_MODEL, options.language, options.progress)
     return list(sentences(words, diarization.speaker if diarization else lambda _: speaker))

@@ -28,9 +28,7 @@ def convert(source: Path, output: Path) -> None:
         spec.config.alignment_heads = generation["alignment_heads"]
         spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     except (SafetensorError, KeyError, ValueError, TypeError) as error:
-        raise ModelError(
-            f"{source} is not a whole Whisper model ({error!r}). Try openai/whisper-small."
-        ) from error
+        raise ModelError(f"{source} is not a whole Whisper model ({error!r}). Try openai/whisper-small.") from error
     ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)[: config["vocab_size"]]
     tokens += [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(tokens))]  # timestamps
@@ -44,11 +42,7 @@ def convert(source: Path, output: Path) -> None:
 
 def _model_spec(config: dict[str, Any], weights: Weights) -> Any:
     spec = whisper_spec.WhisperSpec(
-        *(
-            config[f"{side}_{size}"]
-            for side in ("encoder", "decoder")
-            for size in ("layers", "attention_heads")
-        )
+        *(config[f"{side}_{size}"] for side in ("encoder", "decoder") for size in ("layers", "attention_heads"))
     )
     for name in ("conv1", "conv2"):
         _fill_linear(getattr(spec.encoder, name), weights, f"model.encoder.{name}")

@@ -40,9 +40,7 @@ class Diarization:
             if len(recordings) == 1:
                 (recording,) = recordings
             if recording not in recordings:
-                raise InputError(
-                    f"it has no SPEAKER line for {recording!r}. Give this recording's RTTM file."
-                )
+                raise InputError(f"it has no SPEAKER line for {recording!r}. Give this recording's RTTM file.")
         return cls(recordings[recording])
 
     def speaker(self, word: Word) -> str | None:

@@ -37,9 +37,7 @@ def sides(left: Samples, right: Samples) -> list[Samples]:
     frames = len(left) // _FRAME
     if not frames:
         return [(left + right) / 2]
-    levels = np.stack(
-        [track[: frames * _FRAME].reshape(frames, _FRAME).std(axis=1) for track in (left, right)]
-    )
+    levels = np.stack([track[: frames * _FRAME].reshape(frames, _FRAME).std(axis=1) for track in (left, right)])
     loud = np.percentile(levels.max(axis=0), 95)
     heard = levels.max(axis=0) > loud * _SILENT
     leads = heard & (levels > levels[::-1] * _APART)
