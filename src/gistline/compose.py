@@ -74,7 +74,8 @@ def _shortened(plan: Plan, checked: list[Checked]) -> list[Checked]:
         return checked[: 1 if plan.length == "line" else _BRIEF_SENTENCES]
     starts = [topic.start for topic in plan.topics]
     taken: Counter[int] = Counter()
-    waiting, kept, room = list(checked), [], 1 if plan.length == "line" else _BRIEF_WORDS
+    kept: list[Checked] = []
+    waiting, room = list(checked), 1 if plan.length == "line" else _BRIEF_WORDS
 
     def worth(sentence: Checked) -> float:
         weight = plan.weights[sentence.evidence].max() * (0.5 if sentence.quoted else 1)

@@ -56,7 +56,8 @@ class Head:
 
 def softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 @cache

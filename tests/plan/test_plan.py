@@ -34,7 +34,7 @@ def test_a_correction_is_found_far_from_what_it_corrects():
             "Sorry, correction, I misread it: the warehouse inspection is actually Thursday, not Monday.",
         ),
     )
-    assert revisions(Transcript(Dialogue(turns)), list(range(102))) == {0: [101]}
+    assert revisions(Transcript(Dialogue(turns))) == {0: [101]}
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_the_converted_model_agrees_with_transformers(tmp_path, examples):
 
     assert Model(checkpoint).generate([prompt])[0].text
     quantized = logits(cache_root() / checkpoint.cache_name)
-    assert (quantized.softmax(-1) - expected.softmax(-1)).abs().sum(-1).mean() / 2 < 0.1
+    assert (quantized.softmax(-1) - expected.softmax(-1)).abs().sum(-1).mean() / 2 < 0.05
 
 
 def test_a_batch_gives_what_each_gives_alone(examples):

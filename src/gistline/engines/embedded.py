@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from gistline.engines import prompts
 from gistline.engines.base import Draft, DraftPoint
 from gistline.engines.stand_ins import StandIns
+from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_built_in
 from gistline.plan.windows import WINDOW
@@ -83,6 +84,7 @@ class _Writing:
             ]
         else:
             titles, points = prompts.parse_notes(reply.text, self.plan.template.keys)
+            points = [(refiled(key, text, self.plan.template), text) for key, text in points]
             for topic, title in zip(request.topics, titles, strict=False):
                 self.draft.titles.setdefault(topic, restore(title))
         drafted = [

@@ -7,7 +7,6 @@ import numpy as np
 from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.quotation import quotation
 from gistline.plan.planner import Plan
-from gistline.plan.revisions import revisions
 from gistline.plan.salience import is_question, key_chances
 from gistline.summary import ACTION, ANSWER
 from gistline.templates import OVERVIEW
@@ -48,8 +47,6 @@ def _choose(plan: Plan) -> list[int]:
         scores = scores * [bool(asked & utterance.stems) for utterance in transcript.utterances]
     budget = {"line": 1, "brief": min(90, 2.5 * transcript.size**0.5), "full": 5 * transcript.size**0.5}[plan.length]
     budget = min(budget, 60 if plan.question else 1500)
-    english = plan.language == "en"
-    revised = revisions(transcript, list(range(len(transcript)))) if english else {}
     chosen: set[int] = set()
     covered: set[str] = set()
     for index in np.argsort(-scores, kind="stable").tolist():
@@ -63,7 +60,7 @@ def _choose(plan: Plan) -> list[int]:
         group = [index]
         if plan.question and is_question(transcript[index].text) and index + 1 < len(transcript):
             group.append(index + 1)
-        if later := revised.get(index):
+        if later := plan.revised.get(index):
             group = [max(later, key=lambda i: scores[i])] if plan.length == "line" else group + later
         chosen.update(group)
         covered |= stems

@@ -9,6 +9,7 @@ from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.check import Finding, examine, log_odds, model_opinions
 from gistline.evidence.quotation import quotation
 from gistline.heads import Features, head
+from gistline.plan.omissions import omissions
 from gistline.plan.planner import Plan
 from gistline.plan.salience import key_chances
 from gistline.runtime.model import Model
@@ -21,6 +22,7 @@ _KEEP = 0.5
 _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
 _UNSURE = 0.17  # only this near the limit is the model's opinion worth its time
 _QUOTED_ACTION = 0.35
+_QUOTED_WEIGHT = 0.25
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 ")
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.
 _LAST_CLAUSE = re.compile(r"(.{25,})(?:, and |; |, which |, so | because )(?!.*\b(?:if|unless|but)\b)")
@@ -57,7 +59,7 @@ def review(plans: Sequence[Plan], drafts: Sequence[Draft], model: Model) -> list
     for case, opinion in zip(unsure, model_opinions(model, [case.finding for case in unsure]), strict=True):
         features = {**draft_features(case.point, case.finding), "opinion": opinion}
         case.chance = float(head("judged_draft").chances([features])[0])
-    return [list(_outcomes(plan, group)) for plan, group in zip(plans, cases, strict=True)]
+    return [_completed(plan, list(_outcomes(plan, group))) for plan, group in zip(plans, cases, strict=True)]
 
 
 def draft_features(point: DraftPoint, finding: Finding) -> Features:
@@ -97,14 +99,27 @@ def _outcomes(plan: Plan, cases: list[_Case | DraftPoint]) -> Iterator[Checked]:
 
 
 def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
-    """The utterance behind a rejected sentence, unless quoting it would repeat a point or invent a task."""
-    evidence = case.finding.evidence
-    if case.point.gist or not evidence:
+    """The best utterance behind a rejected sentence, unless it is trivial, told already or no task at all."""
+    cited = case.finding.evidence
+    if case.point.gist or not cited:
         return None
-    if case.point.key != ACTION:
-        return None if evidence[0] in told else evidence[0]
-    chances = key_chances(plan.transcript, evidence, plan.template)[:, plan.template.keys.index(ACTION)]
-    return evidence[int(chances.argmax())] if chances.max() >= _QUOTED_ACTION else None
+    standing = [later for index in cited for later in plan.revised.get(index, [index])]
+    worth = plan.weights[standing] * [1.5 if index == cited[0] else 1 for index in standing]
+    if case.point.key == ACTION:
+        chances = key_chances(plan.transcript, standing, plan.template)[:, plan.template.keys.index(ACTION)]
+        worth = chances * (chances >= _QUOTED_ACTION)
+    index = standing[int(worth.argmax())]
+    is_news = index not in told or case.point.key == ACTION
+    return index if is_news and (plan.question or worth.max() >= _QUOTED_WEIGHT) else None
+
+
+def _completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
+    """A summary that is all quotation has been chosen by the planner already."""
+    if plan.length == "full" and not plan.question and not all(sentence.quoted for sentence in checked):
+        for key, index in omissions(plan, [sentence.text for sentence in checked]):
+            earlier = [place for place, sentence in enumerate(checked) if min(sentence.evidence) <= index]
+            checked.insert(max(earlier, default=-1) + 1, Checked(key, *quotation(plan.transcript, index), quoted=True))
+    return checked
 
 
 def _loops(text: str) -> bool:

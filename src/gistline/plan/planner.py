@@ -56,8 +56,13 @@ class Plan:
             return weights**0.5 * relevance(self.transcript, self.question)
         if own := tuple(point for point in self.template.points if not is_built_in(point)):
             everything = list(range(len(self.transcript)))
-            return weights + key_chances(self.transcript, everything, Template("", "", own)).max(axis=1) / 2
+            weights += key_chances(self.transcript, everything, Template("", "", own)).max(axis=1) / 2
         return weights
+
+    @cached_property
+    def revised(self) -> dict[int, list[int]]:
+        """The later utterances that correct each utterance."""
+        return revisions(self.transcript) if self.language == "en" else {}
 
     @cached_property
     def windows(self) -> list[Window]:
@@ -67,5 +72,4 @@ class Plan:
         if self.question:
             return [Window({0: select(self.transcript, self.weights, WINDOW + 50)})]
         chosen = select(self.transcript, self.weights, reading_budget(self.transcript.size))
-        revised = revisions(self.transcript, list(everything))
-        return [with_revisions(window, revised) for window in pack(self.transcript, self.topics, chosen)]
+        return [with_revisions(window, self.revised) for window in pack(self.transcript, self.topics, chosen)]

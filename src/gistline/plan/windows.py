@@ -87,7 +87,7 @@ def relevance(transcript: Transcript, question: str) -> Floats:
     around = np.convolve(hits, np.exp(-np.abs(np.arange(-30, 31)) / 10))[30:-30]
     asked = transcript.cast.mentioned(question)
     by_them = np.array([utterance.speaker in asked for utterance in transcript.utterances])
-    return (around + hits) * (1 + by_them)
+    return np.asarray((around + hits) * (1 + by_them))
 
 
 def _even_pieces(transcript: Transcript, indexes: list[int], limit: int) -> list[list[int]]:

@@ -64,8 +64,10 @@ class _T5:
         for number in range(self.config["num_layers"]):
             layer = f"encoder.block.{number}.layer"
             normed = self._norm(graph, states, f"{layer}.0.layer_norm")
-            projected = self._project(graph, normed, f"{layer}.0.SelfAttention", "q", "k", "v")
-            attended = _attend(graph, *map(by_head, projected), bias, rank=3)
+            queries, keys, values = map(
+                by_head, self._project(graph, normed, f"{layer}.0.SelfAttention", "q", "k", "v")
+            )
+            attended = _attend(graph, queries, keys, values, bias, rank=3)
             rows = graph.reshape(graph.op("Transpose", attended, perm=[1, 0, 2]), 0, -1)
             states = graph.op("Add", states, *self._project(graph, rows, f"{layer}.0.SelfAttention", "o"))
             states = self._feed_forward(graph, states, f"{layer}.1")

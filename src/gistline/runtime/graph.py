@@ -10,9 +10,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 Matrix = NDArray[np.float32]
 _OPSETS = (("", 18), ("com.microsoft", 1))
-_RUNTIME_OPS = {"MatMulIntegerToFloat", "FastGelu"}  # ONNX Runtime's own
-# Without VNNI, x86 sums pairs of products in 16 bits, which full-range weights would overflow.
-_WEIGHT_RANGE = 63
+_RUNTIME_OPS = {"MatMulNBits", "FastGelu"}  # ONNX Runtime's own
+_BLOCK = 128
+_INT8_ACTIVATIONS = 4
 
 
 class Graph:
@@ -52,22 +52,21 @@ class Graph:
         return self.op("Reshape", value, self.constant(np.array(shape, np.int64)))
 
     def linear(self, rows: str, weight: Matrix) -> str:
-        """rows @ weight.T, with a scale for each row of either.
+        """rows @ weight.T, with both in int8 and a scale for each block of either.
 
-        One scale for all the tokens, as in ONNX Runtime's own dynamic quantization, does not survive the
-        outliers in T5's activations.
+        Coarser scales, as in ONNX Runtime's usual dynamic quantization, do not survive the outliers in T5's
+        activations.
         """
         if not self._quantize:
             return self.op("MatMul", rows, self.constant(weight.T))
-        steps = np.maximum(weight.max(axis=1), -weight.min(axis=1)).clip(1e-8) / _WEIGHT_RANGE
-        weight /= steps[:, None]
-        levels = self.constant(np.rint(weight, out=weight).astype(np.int8).T)
-        unit, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
-        largest = self.op("ReduceMax", self.op("Abs", rows), self.constant(np.array([-1], np.int64)))
-        largest = self.op("Max", largest, self.constant(np.float32(1e-8)))
-        quantized = self.op("QuantizeLinear", self.op("Div", rows, largest), unit, zero)
-        product = self.op("MatMulIntegerToFloat", quantized, levels, unit, self.constant(steps), zero)
-        return self.op("Mul", product, largest)
+        outputs, inputs = weight.shape
+        blocks = weight.reshape(outputs, -1, _BLOCK)
+        steps = np.maximum(blocks.max(axis=-1), -blocks.min(axis=-1)).clip(1e-8) / 127
+        blocks /= steps[..., None]
+        blocks += 128
+        levels = np.rint(blocks, out=blocks).astype(np.uint8)
+        settings = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": _INT8_ACTIVATIONS}
+        return self.op("MatMulNBits", rows, self.constant(levels), self.constant(steps), **settings)
 
     def save(self, outputs: Sequence[str]) -> None:
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]

@@ -77,7 +77,7 @@ def _cohesion(transcript: Transcript, offsets: list[int], reach: int) -> Floats:
                 changes[earlier + 1] += weight
                 changes[later + 1] -= weight
     spanning = np.sqrt(np.maximum(np.cumsum(changes), 0))
-    return (spanning - spanning.mean()) / (spanning.std() + 1e-6)
+    return np.asarray((spanning - spanning.mean()) / (spanning.std() + 1e-6))
 
 
 def _pause(transcript: Transcript, gap: int) -> float:

@@ -16,16 +16,18 @@ from sklearn.neural_network import MLPClassifier
 from gistline.dialogue import Dialogue
 from gistline.evaluation.example import Example
 from gistline.evidence.check import examine
-from gistline.evidence.review import draft_features
 from gistline.evidence.facts import COMMON_WORDS_FILE
 from gistline.evidence.ground import Claim, candidate_features, cover, ground
+from gistline.evidence.review import draft_features
 from gistline.evidence.support import support_features
 from gistline.heads import Features, Head, head
+from gistline.plan.filing import sentence_features
 from gistline.plan.kind import kind_features
 from gistline.plan.salience import utterance_features
 from gistline.text.words import content_stems
 from gistline.topics.segment import gap_features, gaps
 from gistline.training.corruption import judged_sentences, with_corruptions
+from gistline.training.excerpts import Excerpt
 from gistline.training.sources import Sources
 from gistline.training.variation import first_names
 from gistline.transcript import Transcript
@@ -150,6 +152,12 @@ def _keys(sources: Sources) -> Iterator[Labelled]:
             yield next(utterance_features(transcript, [index])), key
 
 
+def _filed(sources: Sources) -> Iterator[Labelled]:
+    written: list[Example | Excerpt] = [*sources.authored, *sources.excerpts]
+    for labelled in written:
+        yield from ((sentence_features(point.text, labelled.kind), point.key) for point in labelled.points)
+
+
 def _revising(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored + sources.ami[::10]:
         transcript = _transcript(example)
@@ -200,6 +208,7 @@ HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] =
     "boundary": (_boundaries, 0.2),
     "salience": (_salient, 0.15),
     "key": (_keys, 1.0),
+    "filing": (_filed, 5.0),
     "revision": (_revising, 1.0),
     "evidence": (_evidence, None),
     "support": (_support, None),

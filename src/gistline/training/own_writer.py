@@ -11,10 +11,9 @@ from gistline.dialogue import Dialogue, Turn
 from gistline.errors import InputError, UsageError
 from gistline.evaluation.example import Example, LabelledPoint
 from gistline.evaluation.overlap import overlap_scores
-from gistline.evidence.ground import Claim, cover
 from gistline.files import replacing
+from gistline.plan.filing import key_odds
 from gistline.plan.kind import detect_kind
-from gistline.plan.salience import key_chances
 from gistline.plan.windows import WHOLE
 from gistline.runtime.checkpoint import FOLDER_FORMAT, MANIFEST_FILE, Checkpoint
 from gistline.selection import Selection
@@ -71,13 +70,8 @@ def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
         yield from Lessons(Example(dialogue, "chat", (summary,)), random.Random(0)).brief()
     elif transcript.size:  # too long for one window, so each sentence is taught with the window behind it
         kind = detect_kind(transcript)
-        indexes = list(range(len(transcript)))
-        template = built_in(kind)
-        chances = key_chances(transcript, indexes, template)
-        points = []
-        for sentence in sentences(summary):
-            if evidence := cover(Claim.of(sentence, transcript), transcript):
-                points.append(LabelledPoint(template.keys[int(chances[evidence[0]].argmax())], sentence))
+        odds = {sentence: key_odds(sentence, built_in(kind)) for sentence in sentences(summary)}
+        points = [LabelledPoint(max(keys, key=keys.__getitem__), sentence) for sentence, keys in odds.items()]
         yield from Aligned(Example(dialogue, kind, (summary,))).notes(points, least=1)
 
 

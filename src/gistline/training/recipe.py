@@ -24,7 +24,7 @@ from gistline.training.variation import first_names, varied
 
 # The chance that an epoch draws each lesson from a model-written dialogue.
 _LESSONS = {
-    Lessons.notes: 0.75,
+    Lessons.notes: 1.0,
     Lessons.excerpt: 0.08,
     Lessons.own_keys: 0.1,
     Lessons.brief: 0.35,
@@ -76,9 +76,13 @@ class Mixture:
                 50,
             ),
             (list(_answers(sources.qmsum + product[::3])), 130),
-            ([pair for visit in sources.aci_bench for pair in _clinical_notes(visit, 0.08)], 150),
-            ([pair for visit in sources.mts_dialog for pair in _section(visit)], 330),
-            ([pair for draft in sources.drafts for pair in draft_judgement(draft, stand_ins(draft.transcript))] * 2, 1200),
+            # These ask for no title, which keeps the terse style of a chart out of the writer's usual notes.
+            ([pair for visit in sources.aci_bench for pair in _clinical_notes(visit, 0.08)], 100),
+            ([pair for visit in sources.mts_dialog for pair in _clinical_notes(visit, 0.7)], 80),
+            (
+                [pair for draft in sources.drafts for pair in draft_judgement(draft, stand_ins(draft.transcript))] * 2,
+                1200,
+            ),
         ]
 
     def _recast(self, pair: Pair, rng: random.Random) -> Pair:
@@ -123,13 +127,6 @@ def _answers(meetings: list[Example]) -> Iterator[Pair]:
 def _clinical_notes(visit: Example, share: float) -> Iterator[Pair]:
     points = [without_gender(point) for point in visit.points]
     return Aligned(visit).notes(points, least=max(1, round(share * len(points))))
-
-
-def _section(visit: Example) -> Iterator[Pair]:
-    """MTS-Dialog's snippets are whole conversations, titled by their section."""
-    for prompt, target in _clinical_notes(visit, 0.7):
-        title = target.partition(":")[0].capitalize()
-        yield prompt.replace("that excerpt:", "that dialogue:"), f"title: {title}. {target}"
 
 
 def main() -> None:

@@ -80,7 +80,7 @@ class _Meeting:
     def example(self) -> Example:
         points = tuple(self._points())
         extract = self._annotations[f"extractive/{self._name}.extsumm.xml"]
-        acts = defaultdict(list)
+        acts: dict[int, list[str]] = defaultdict(list)
         for act in self._acts:
             for turn in self._turns_of([act]):
                 acts[turn] += self._labels(act)

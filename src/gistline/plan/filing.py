@@ -1,0 +1,26 @@
+"""Which key point a written sentence belongs under."""
+
+from gistline.heads import Features, head, phrases
+from gistline.plan.salience import is_built_in
+from gistline.templates import Template
+from gistline.text.words import words
+
+_OVERRULE = 8  # how many times likelier another key must be than the writer's own
+
+
+def refiled(key: str, sentence: str, template: Template) -> str:
+    """The writer tends to stay under the key that it began with, and files an allergy under history."""
+    chances = key_odds(sentence, template)
+    best = max(chances, key=chances.__getitem__, default=key)
+    return best if key in chances and chances[best] > _OVERRULE * chances[key] else key
+
+
+def key_odds(sentence: str, template: Template) -> dict[str, float]:
+    """For each of the template's built-in keys."""
+    keys = head("filing")
+    chances = dict(zip(keys.classes, keys.probabilities([sentence_features(sentence, template.name)])[0], strict=True))
+    return {point.key: float(chances.get(point.key, 0)) for point in template.points if is_built_in(point)}
+
+
+def sentence_features(sentence: str, kind: str) -> Features:
+    return phrases(words(sentence)) | {f"kind {kind}": 1.0}
