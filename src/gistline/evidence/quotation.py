@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from gistline.plan.salience import is_question
+from gistline.text.words import words
 from gistline.transcript import Transcript
 
-_BARE_REPLY = 4  # words
+_BARE_REPLY, _RAMBLING = 4, 28  # words
 
 
 def quotation(transcript: Transcript, index: int) -> tuple[str, list[int]]:
@@ -19,3 +20,10 @@ def quotation(transcript: Transcript, index: int) -> tuple[str, list[int]]:
         spoken = " ".join(said.text for said in pieces)
         quotes.append(f"{speaker}: “{spoken}”" if speaker else f"“{spoken}”")
     return " ".join(quotes), sorted(indexes, key=lambda other: other != index)
+
+
+def reads_well(transcript: Transcript, index: int) -> bool:
+    """Short, and with one hesitation at most."""
+    pieces = transcript.whole_sentence(index)
+    spoken = sum(len(words(said.text)) for said in transcript.evidence(pieces))
+    return spoken <= min(_RAMBLING, 1 + sum(len(transcript[piece].words) for piece in pieces))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.check import Finding, examine, log_odds, model_opinions
-from gistline.evidence.quotation import quotation
+from gistline.evidence.quotation import quotation, reads_well
 from gistline.heads import Features, head
 from gistline.plan.omissions import omissions
 from gistline.plan.planner import Plan
@@ -18,9 +18,9 @@ from gistline.text.words import words
 from gistline.topics.titles import capitalized
 
 # The least chance of being right at which a sentence stays.
-_KEEP = 0.5
+_KEEP = 0.45
 _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
-_UNSURE = 0.17  # only this near the limit is the model's opinion worth its time
+_UNSURE = 0.12  # only this near the limit is the model's opinion worth its time
 _QUOTED_ACTION = 0.35
 _QUOTED_WEIGHT = 0.25
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 ")
@@ -92,7 +92,7 @@ def _outcomes(plan: Plan, cases: list[_Case | DraftPoint]) -> Iterator[Checked]:
             yield Checked(case.key, case.text, list(case.sources), quoted=True)
         elif case.chance >= case.limit:
             yield Checked(case.point.key, case.finding.claim.text, case.finding.evidence, gist=case.point.gist)
-        elif (index := _quotable(plan, case, told)) is not None:
+        elif (index := _quotable(plan, case, told)) is not None and _has_room_for(plan, case.point.key, index):
             text, sources = quotation(plan.transcript, index)
             told.update(sources)
             yield Checked(case.point.key, text, sources, quoted=True)
@@ -113,10 +113,19 @@ def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
     return index if is_news and (plan.question or worth.max() >= _QUOTED_WEIGHT) else None
 
 
+def _has_room_for(plan: Plan, key: str, index: int) -> bool:
+    """Among the many notes on a long conversation, a quotation must read well; in a very long one, be a task."""
+    if plan.is_short or plan.question:
+        return True
+    return reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION)
+
+
 def _completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
     """A summary that is all quotation has been chosen by the planner already."""
     if plan.length == "full" and not plan.question and not all(sentence.quoted for sentence in checked):
         for key, index in omissions(plan, [sentence.text for sentence in checked]):
+            if not _has_room_for(plan, key, index):
+                continue
             earlier = [place for place, sentence in enumerate(checked) if min(sentence.evidence) <= index]
             checked.insert(max(earlier, default=-1) + 1, Checked(key, *quotation(plan.transcript, index), quoted=True))
     return checked

@@ -45,6 +45,11 @@ class Plan:
         """Whether the writer can read all of it at once."""
         return self.transcript.size <= WHOLE
 
+    @property
+    def is_read_in_full(self) -> bool:
+        """Whether every utterance is in some window."""
+        return reading_budget(self.transcript.size) >= self.transcript.size
+
     @cached_property
     def topics(self) -> list[range]:
         return segment(self.transcript)
