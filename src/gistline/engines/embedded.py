@@ -9,10 +9,9 @@ from gistline.engines.stand_ins import StandIns
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_built_in
-from gistline.plan.windows import WINDOW
 from gistline.runtime.model import Model, Reply
 from gistline.summary import ANSWER
-from gistline.templates import OVERVIEW
+from gistline.templates import OVERVIEW, TOPIC
 from gistline.text.sentences import sentences
 
 
@@ -27,12 +26,12 @@ class EmbeddedEngine:
 
     def draft(self, plans: Sequence[Plan]) -> list[Draft]:
         writings = [_Writing(plan, StandIns(plan.transcript)) for plan in plans]
-        # A long conversation's overview is written from the notes on its parts, so in a second round.
-        for step in (_Writing.read, _Writing.look_back):
-            requests = [(writing, request) for writing in writings for request in step(writing)]
-            replies = self._model.generate([request.prompt for _, request in requests])
-            for (writing, request), reply in zip(requests, replies, strict=True):
-                writing.accept(request, reply)
+        requests = [(writing, request) for writing in writings for request in writing.read()]
+        replies = self._model.generate([request.prompt for _, request in requests])
+        for (writing, request), reply in zip(requests, replies, strict=True):
+            writing.accept(request, reply)
+        for writing in writings:
+            writing.add_overview()
         return [writing.draft for writing in writings]
 
 
@@ -67,14 +66,15 @@ class _Writing:
                 prompt_text = prompts.notes(self.stand_ins.passage(*window.parts.values()), keys, whole=plan.is_short)
                 yield _Request(prompt_text, window.utterances, topics=list(window.parts))
 
-    def look_back(self) -> Iterator[_Request]:
-        plan = self.plan
-        if plan.is_short or plan.question or (plan.length == "full" and OVERVIEW not in plan.template.keys):
+    def add_overview(self) -> None:
+        """No window has seen all of a long conversation, so its overview names the weightiest topics."""
+        plan, titles = self.plan, self.draft.titles
+        if plan.is_short or not titles or (plan.length == "full" and OVERVIEW not in plan.template.keys):
             return
-        notes = [point.text for point in self.draft.points]
-        every = sum(len(note.split()) for note in notes) // WINDOW + 1
-        if notes:
-            yield _Request(prompts.line(self.stand_ins.hide(" ".join(notes[::every]))), (), OVERVIEW, gist=True)
+        main = sorted(titles, key=lambda topic: -plan.weights[plan.topics[topic]].sum())[:3]
+        *first, last = dict.fromkeys(_within_sentence(titles[topic], plan) for topic in sorted(main))
+        listed = f"{'; '.join(first)}; and {last}" if first else last
+        self.draft.points.insert(0, DraftPoint(OVERVIEW, f"The conversation covered {listed}.", gist=True))
 
     def accept(self, request: _Request, reply: Reply) -> None:
         restore = self.stand_ins.restore
@@ -84,11 +84,22 @@ class _Writing:
             ]
         else:
             titles, points = prompts.parse_notes(reply.text, self.plan.template.keys)
-            points = [(refiled(key, text, self.plan.template), text) for key, text in points]
+            points = [(self._key(key, text), text) for key, text in points]
             for topic, title in zip(request.topics, titles, strict=False):
                 self.draft.titles.setdefault(topic, restore(title))
-        drafted = [
+        self.draft.points += [
             DraftPoint(key, restore(text), request.sources, gist=request.gist, doubts=reply.doubts_in(text))
             for key, text in points
         ]
-        self.draft.points = drafted[:1] + self.draft.points if request.gist else self.draft.points + drafted
+
+    def _key(self, key: str, sentence: str) -> str:
+        key = refiled(key, sentence, self.plan.template)
+        # The overview of one part is a topic of the whole.
+        return TOPIC if key == OVERVIEW and not self.plan.is_short and TOPIC in self.plan.template.keys else key
+
+
+def _within_sentence(title: str, plan: Plan) -> str:
+    """In lower case, unless it starts with a name."""
+    first = title.partition(" ")[0].lower()
+    is_word = any(first in utterance.text for utterance in plan.transcript.utterances)
+    return title[:1].lower() + title[1:] if is_word and title[1:2].islower() else title

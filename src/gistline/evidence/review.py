@@ -14,6 +14,7 @@ from gistline.plan.planner import Plan
 from gistline.plan.salience import key_chances
 from gistline.runtime.model import Model
 from gistline.summary import ACTION
+from gistline.templates import DECISION
 from gistline.text.words import words
 from gistline.topics.titles import capitalized
 
@@ -23,7 +24,9 @@ _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns,
 _UNSURE = 0.12  # only this near the limit is the model's opinion worth its time
 _QUOTED_ACTION = 0.35
 _QUOTED_WEIGHT = 0.25
-_LOOP = re.compile(r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 ")
+_LOOP = re.compile(
+    r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 |\b(\w{6,}) and (?:a |the )?\3 "
+)
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.
 _LAST_CLAUSE = re.compile(r"(.{25,})(?:, and |; |, which |, so | because )(?!.*\b(?:if|unless|but)\b)")
 
@@ -69,7 +72,7 @@ def draft_features(point: DraftPoint, finding: Finding) -> Features:
         "mean doubt": 4 * sum(doubts) / len(doubts),
         "greatest doubt": max(doubts),
         "words": 2 * math.log(len(point.text.split()) / 12),
-        "decision": float(point.key == "decision"),
+        "decision": float(point.key == DECISION),
         "discussed": float("discussed" in point.text),
     }
 
@@ -93,9 +96,10 @@ def _outcomes(plan: Plan, cases: list[_Case | DraftPoint]) -> Iterator[Checked]:
         elif case.chance >= case.limit:
             yield Checked(case.point.key, case.finding.claim.text, case.finding.evidence, gist=case.point.gist)
         elif (index := _quotable(plan, case, told)) is not None and _has_room_for(plan, case.point.key, index):
-            text, sources = quotation(plan.transcript, index)
-            told.update(sources)
-            yield Checked(case.point.key, text, sources, quoted=True)
+            for quoted in (index, *_later_facts(case.finding, index)):
+                text, sources = quotation(plan.transcript, quoted)
+                told.update(sources)
+                yield Checked(case.point.key, text, sources, quoted=True)
 
 
 def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
@@ -113,10 +117,20 @@ def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
     return index if is_news and (plan.question or worth.max() >= _QUOTED_WEIGHT) else None
 
 
+def _later_facts(finding: Finding, index: int) -> list[int]:
+    """Where the writer took a value from later on, a quotation without it may give a superseded one."""
+    transcript, claim = finding.transcript, finding.claim
+    lacking = [fact for fact in claim.missing(transcript, [index]) if fact.kind != "name"]
+    later = [other for other in finding.evidence if other > index]
+    return [other for other in later if set(lacking) - set(claim.missing(transcript, [other]))][:1]
+
+
 def _has_room_for(plan: Plan, key: str, index: int) -> bool:
     """Among the many notes on a long conversation, a quotation must read well; in a very long one, be a task."""
     if plan.is_short or plan.question:
         return True
+    if key == DECISION:
+        return False  # one sentence of a long discussion does not show that anything was settled
     return reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION)
 
 

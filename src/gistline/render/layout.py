@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gistline.summary import Evidence, Point, Summary
+from gistline.templates import TOPIC
 
-_TOPIC = "topic"
 # Escape sequences and direction overrides in a conversation must not act on a terminal.
 _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
@@ -18,7 +18,7 @@ def sections(summary: Summary) -> Iterator[tuple[str, list[tuple[str | None, lis
         return summary.headings.get(point.key) or point.key.replace("_", " ").capitalize()
 
     def title(point: Point) -> str | None:
-        titled = point.key == _TOPIC and point.topic is not None and len(summary.topics) > 1
+        titled = point.key == TOPIC and point.topic is not None and len(summary.topics) > 1
         return summary.topics[point.topic or 0].title if titled else None
 
     if summary.points and summary.made_with.get("length") == "brief":

@@ -66,11 +66,13 @@ def _digest(data: bytes) -> str:
 
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
 
     try:
         return Path(hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION))
     except Exception as error:  # the hub client passes on the errors of whichever HTTP library it uses
-        cause = getattr(error, "strerror", None) or type(error).__name__
+        unreachable = isinstance(error, LocalEntryNotFoundError)
+        cause = "no connection to the hub" if unreachable else getattr(error, "strerror", None) or type(error).__name__
         raise ModelError(
             f"Cannot download {BASE_MODEL} (1 GB, first run only): {cause}. Check the network connection, "
             "or pass --model FOLDER with a copy of it, or use --engine quote, which needs no model."

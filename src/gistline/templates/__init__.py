@@ -12,6 +12,7 @@ from gistline.errors import TemplateError, UsageError
 
 KINDS = ("meeting", "chat", "support", "medical")
 BUILT_IN = (*KINDS, "soap")
+TOPIC, DECISION = "topic", "decision"
 OVERVIEW = "overview"  # the key for what the whole conversation is about
 
 

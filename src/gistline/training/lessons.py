@@ -63,12 +63,6 @@ class Lessons:
         if self.example.line:
             yield prompts.line(self.passage), self.stand_ins.hide(self.example.line)
 
-    def line_from_notes(self) -> Iterator[Pair]:
-        """A long conversation's overview is written from the notes on its parts."""
-        notes = [point.text for point in self.example.points if point.key != OVERVIEW]
-        if self.example.line and len(notes) > 3:
-            yield prompts.line(self.stand_ins.hide(" ".join(notes))), self.stand_ins.hide(self.example.line)
-
     def answer(self) -> Iterator[Pair]:
         for asked in self.rng.sample(self.example.questions, min(1, len(self.example.questions))):
             prompt = prompts.answer(self.passage, self.stand_ins.hide(asked.text))

@@ -4,18 +4,15 @@ import argparse
 import random
 import re
 import shutil
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from gistline.engines import prompts
 from gistline.engines.stand_ins import StandIns
 from gistline.evaluation.corpora import authored, load_corpus
 from gistline.evaluation.example import Example
 from gistline.runtime.checkpoint import ADAPTER_FILE, SHIPPED_WEIGHTS, Checkpoint
 from gistline.training.alignment import Aligned, without_gender
-from gistline.training.excerpts import Excerpt
 from gistline.training.heads import fit_heads
 from gistline.training.lessons import Lessons, Pair, draft_judgement, excerpt_judgements, excerpt_notes
 from gistline.training.sources import Sources
@@ -29,7 +26,6 @@ _LESSONS = {
     Lessons.own_keys: 0.1,
     Lessons.brief: 0.35,
     Lessons.line: 0.14,
-    Lessons.line_from_notes: 0.08,
     Lessons.answer: 0.2,
     Lessons.judgements: 0.2,
 }
@@ -70,7 +66,6 @@ class Mixture:
         return [
             ([excerpt_notes(*excerpt) for excerpt in excerpts], 650),
             ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 100),
-            (list(_overviews(sources.excerpts)), 70),
             (
                 [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],
                 50,
@@ -98,21 +93,6 @@ class Mixture:
             for role, name in zip(roles, rng.sample([n for n in self._names if n.isascii()], 4), strict=True):
                 prompt, target = (re.sub(rf"(?i)(?:the )?{role}", name, text) for text in (prompt, target))
         return prompt, target
-
-
-def _overviews(excerpts: list[Excerpt]) -> Iterator[Pair]:
-    """From the notes on a meeting to a sentence that names its weightiest topics."""
-    by_meeting = defaultdict(list)
-    for excerpt in excerpts:
-        if excerpt.kind == "meeting":
-            by_meeting[excerpt.transcript].append(excerpt)
-    for parts in by_meeting.values():
-        parts.sort(key=lambda part: part.utterances[0])
-        main = sorted(parts, key=lambda part: -len(part.points))[:3]
-        titles = [part.titles[0][0].lower() + part.titles[0][1:] for part in parts if part in main]
-        notes = " ".join(point.text for part in parts for point in part.points)
-        if len(titles) == 3 and all(title[1].islower() for title in titles):
-            yield prompts.line(notes), "The meeting covered {}, {} and {}.".format(*titles)
 
 
 def _answers(meetings: list[Example]) -> Iterator[Pair]:
