@@ -1,5 +1,6 @@
 """The real tiny Whisper, on two sentences that Piper's `ljspeech` and `john` voices synthesized."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -106,3 +107,9 @@ def test_a_local_model_converts_and_runs_without_pytorch(tmp_path, monkeypatch):
     )
     command = [sys.executable, "-c", script, SPEECH / "answer.mp3", tmp_path]
     assert "Friday" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_recording_is_summarized(command):
+    status, out, _ = command(SPEECH / "answer.mp3", "--whisper-model", "openai/whisper-tiny", "--format", "json")
+    assert status == 0
+    assert json.loads(out)["points"][0]["evidence"][0]["speaker"] is None

@@ -25,6 +25,10 @@ _UNSURE = 0.12  # only this near the limit is the model's opinion worth its time
 _QUOTED_ACTION = 0.35
 _QUOTED_WEIGHT = 0.25
 _LOOP = re.compile(
+    r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}"  # anything three times
+    r"|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 "  # a phrase twice
+    r"|\b(\w{6,}) and (?:a |the )?\3 "  # a list that names a thing twice
+)
     r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 |\b(\w{6,}) and (?:a |the )?\3 "
 )
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.

@@ -112,7 +112,7 @@ def _clinical_notes(visit: Example, share: float) -> Iterator[Pair]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder with ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/")
-    parser.add_argument("--minutes", type=float, default=85, help="to tune the writer for")
+    parser.add_argument("--minutes", type=float, default=100, help="to tune the writer for")
     parser.add_argument("--run", type=Path, default=Path("runs/writer"), help="for checkpoints; a run resumes")
     parser.add_argument("--from-shipped", action="store_true", help="go on from the shipped adapter")
     args = parser.parse_args()
