@@ -29,8 +29,6 @@ _LOOP = re.compile(
     r"|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 "  # a phrase twice
     r"|\b(\w{6,}) and (?:a |the )?\3 "  # a list that names a thing twice
 )
-    r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 |\b(\w{6,}) and (?:a |the )?\3 "
-)
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.
 _LAST_CLAUSE = re.compile(r"(.{25,})(?:, and |; |, which |, so | because )(?!.*\b(?:if|unless|but)\b)")
 
