@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.check import Finding, examine, log_odds, model_opinions
 from gistline.evidence.quotation import quotation, reads_well
@@ -113,7 +115,7 @@ def _quotable(plan: Plan, case: _Case, told: set[int]) -> int | None:
     worth = plan.weights[standing] * [1.5 if index == cited[0] else 1 for index in standing]
     if case.point.key == ACTION:
         chances = key_chances(plan.transcript, standing, plan.template)[:, plan.template.keys.index(ACTION)]
-        worth = chances * (chances >= _QUOTED_ACTION)
+        worth = np.where(chances >= _QUOTED_ACTION, chances, 0.0)
     index = standing[int(worth.argmax())]
     is_news = index not in told or case.point.key == ACTION
     return index if is_news and (plan.question or worth.max() >= _QUOTED_WEIGHT) else None
