@@ -49,7 +49,15 @@ def test_no_loops_blanks_or_repeats():
         ("topic", " "),
         ("topic", "The login bug is fixed and fixed and fixed and fixed."),
     )
-    assert [point.quoted for point in points] == [False, True]
+    assert [(point.text, point.quoted) for point in points if point.key != "action"] == [
+        ("The budget is 400 euros.", False),
+        ("Raj: “Is the login bug fixed?”", True),
+    ]
+
+
+def test_a_task_that_the_draft_left_out_is_quoted():
+    _, action = reviewed(("topic", "The budget is 400 euros."))
+    assert (action.key, action.quoted, action.owner, action.due) == ("action", True, "Ana", "Tuesday")
 
 
 def test_a_draft_of_pure_invention_falls_back_on_quotation():
