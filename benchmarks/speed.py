@@ -18,7 +18,7 @@ from pathlib import Path
 from gistline import Dialogue, Summarizer
 from gistline.engines import prompts
 from gistline.evaluation.corpora import load_corpus
-from gistline.runtime.checkpoint import Checkpoint
+from gistline.runtime.checkpoint import FAST, Checkpoint
 
 CORES = len(os.sched_getaffinity(0))
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -44,7 +44,7 @@ def transformers_fp32() -> Callable[[Sequence[Dialogue]], object]:
     from safetensors.torch import load_file
     from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-    checkpoint = Checkpoint()
+    checkpoint = Checkpoint.shipped(FAST)
     model = T5ForConditionalGeneration.from_pretrained(checkpoint.base_folder())
     tokenizer = AutoTokenizer.from_pretrained(checkpoint.base_folder())
     adapter = load_file(checkpoint.adapter)

@@ -17,8 +17,8 @@ def examples():
 
 @pytest.fixture(scope="session")
 def summarizer():
-    """The real default engine. Its first use downloads the model."""
-    return Summarizer()
+    """The real embedded engine, at its fast size. Its first use downloads the model."""
+    return Summarizer(fast=True)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections import Counter
 
 from gistline.engines.base import Draft
 from gistline.evidence.ground import Claim
-from gistline.evidence.review import Checked
+from gistline.evidence.outcomes import Checked
 from gistline.plan.actions import spoken_owner, written_owner
 from gistline.plan.planner import Plan
 from gistline.summary import ACTION, Point, Topic

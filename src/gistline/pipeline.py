@@ -5,40 +5,47 @@ from collections.abc import Sequence
 from gistline import compose
 from gistline.engines.base import Draft, Engine
 from gistline.engines.quote import QuoteEngine
-from gistline.evidence.review import Checked, review
+from gistline.evidence.outcomes import Checked, outcomes
+from gistline.evidence.review import review
 from gistline.plan.planner import Plan
 from gistline.runtime.model import Model
 from gistline.summary import Summary, TurnCounts
 from gistline.version import __version__
 
 
-def run(plans: Sequence[Plan], engine: Engine, model: Model) -> list[Summary]:
+def run(plans: Sequence[Plan], engine: Engine, model: Model | None) -> list[Summary]:
     """One summary for each plan. The engine gets them together, so that it can batch."""
     writable = [plan for plan in plans if len(plan.transcript) and engine.can_write(plan.language)]
     drafts = engine.draft(writable)
     written = dict(zip(writable, zip(drafts, review(writable, drafts, model), strict=True), strict=True))
     summaries = []
     for plan in plans:
-        draft, checked = written.get(plan, (Draft(), []))
+        draft, cases = written.get(plan, (Draft(), []))
+        checked = outcomes(plan, cases, complete=_is_english(plan, draft))
         # To a question, or to a user's own key points, "nothing" is an answer.
         nothing_is_right = plan in written and (plan.question or not plan.is_general)
-        if checked or nothing_is_right or not len(plan.transcript):
-            summaries.append(_summary(plan, draft, checked, engine))
-        else:
-            quoted = QuoteEngine().draft([plan])
-            summaries.append(_summary(plan, draft, review([plan], quoted, model)[0], engine))
+        if len(plan.transcript) and not checked and not nothing_is_right:
+            checked = outcomes(plan, list(QuoteEngine().draft([plan])[0].points))
+        summaries.append(_summary(plan, draft, checked, engine))
     return summaries
+
+
+def _is_english(plan: Plan, draft: Draft) -> bool:
+    """The trained planner and check know no other language."""
+    return plan.language == "en" and draft.language in (None, "en")
 
 
 def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -> Summary:
     dialogue = plan.transcript.dialogue
     points = compose.points(plan, checked)
-    notes = []
+    notes = list(draft.notes)
     if not engine.can_write(plan.language):
         notes.append(
             f"Summarized by quotation, because the {engine.name} writer cannot write this language ({plan.language})."
         )
         engine = QuoteEngine()
+    if not _is_english(plan, draft) and not all(point.quoted for point in points):
+        notes.append("Outside English, only numbers and identifiers are checked against the conversation.")
     if not points:
         notes.append("The conversation does not answer this question." if plan.question else "Nothing to report.")
     keys = {point.key for point in points}

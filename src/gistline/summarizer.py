@@ -1,32 +1,25 @@
 """The library's front door."""
 
-import os
 import re
-from collections.abc import Iterable
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import get_args
 
 from gistline import pipeline
 from gistline.dialogue import Dialogue
-from gistline.engines.base import Engine
-from gistline.engines.embedded import EmbeddedEngine
-from gistline.engines.quote import QuoteEngine
+from gistline.engines.choice import FilePath, choose_engine
 from gistline.errors import InputError, UsageError
 from gistline.evidence.check import THRESHOLD, examine, second_opinion
 from gistline.plan.kind import detect_kind
 from gistline.plan.planner import Plan
 from gistline.readers import read
-from gistline.runtime.checkpoint import Checkpoint, trained_adapter
-from gistline.runtime.model import Model
 from gistline.runtime.progress import Progress, silent
 from gistline.selection import Selection
 from gistline.summary import Length, SentenceVerdict, Summary, Verdict
-from gistline.templates import built_in, load_template
+from gistline.templates import Template, built_in, load_template
 from gistline.text.sentences import sentences
 from gistline.transcript import Transcript
 
-FilePath = str | os.PathLike[str]
 Source = Dialogue | FilePath
 MAX_QUESTION = 1000  # characters
 
@@ -42,27 +35,27 @@ class Summarizer:
         length: Length = "full",
         engine: FilePath = "embedded",
         model: FilePath | None = None,
+        fast: bool = False,
+        language: str | None = None,
         selection: Selection | None = None,
         progress: Progress = silent,
     ) -> None:
-        if length not in get_args(Length):
-            raise UsageError(f"Unknown length {length!r}. Choose from {', '.join(get_args(Length))}.")
-        self._length = length
-        self._template = load_template(template) if template else None if kind == "auto" else built_in(kind)
+        self._length = _valid(length)
         self._selection = selection or Selection()
-        checkpoint = Checkpoint(Path(model) if model else None)
-        # The check always has the shipped adapter: a user's own was not trained to judge.
-        self._judge = Model(checkpoint, progress)
-        self._engine: Engine
-        if engine == QuoteEngine.name:
-            self._engine = QuoteEngine()
-        elif engine == EmbeddedEngine.name:
-            self._engine = EmbeddedEngine(self._judge)
-        elif Path(engine).is_dir():
-            adapted = replace(checkpoint, adapter=trained_adapter(Path(engine)))
-            self._engine = EmbeddedEngine(Model(adapted, progress))
-        else:
-            raise UsageError(f"Unknown engine '{engine}'. Choose embedded, quote, or a folder from `gistline train`.")
+        self._engine, self._judge = choose_engine(engine, model, fast, language, progress)
+        self._template = load_template(template) if template else self._template_of(kind)
+
+    def using(self, kind: str | None = None, length: Length | None = None) -> "Summarizer":
+        """A copy with another kind or length, which shares this one's models."""
+        other = copy(self)
+        other._template = self._template_of(kind) if kind else self._template
+        other._length = _valid(length or self._length)
+        return other
+
+    def load(self) -> None:
+        """Download and load the model now, so that the first summary does not wait for it."""
+        if self._judge:
+            self._judge.load()
 
     def summarize(self, source: Source) -> Summary:
         return self.summarize_many([_one_dialogue(source)])[0]
@@ -70,21 +63,18 @@ class Summarizer:
     def summarize_many(self, sources: Iterable[Source]) -> list[Summary]:
         """A summary of every conversation in every source, in order. Faster than one at a time."""
         dialogues = (d for source in sources for d in ([source] if isinstance(source, Dialogue) else read(source)))
-        return pipeline.run(list(map(self._plan, dialogues)), self._engine, self._judge)
+        return self.run(list(map(self.plan, dialogues)))
 
     def ask(self, source: Source, question: str) -> Summary:
         """A summary of what answers the question. It has no points if the conversation does not."""
-        if not 0 < len(question.strip()) <= MAX_QUESTION:
-            raise UsageError(f"A question must have 1 to {MAX_QUESTION} characters.")
-        plan = replace(self._plan(_one_dialogue(source)), question=question.strip())
-        return pipeline.run([plan], self._engine, self._judge)[0]
+        return self.run([self.plan(_one_dialogue(source), question)])[0]
 
     def check(self, source: Source, summary: str) -> Verdict:
         """Judge anyone's summary, sentence by sentence."""
-        transcript = Transcript(self._selection.apply(_one_dialogue(source)))
+        transcript = Transcript(self.shown(_one_dialogue(source)))
         english = transcript.language == "en"
         findings = [examine(sentence, transcript, english=english) for sentence in _sentences_of(summary)]
-        if english and not isinstance(self._engine, QuoteEngine):
+        if english and self._judge:
             second_opinion(self._judge, [finding for finding in findings if finding.score > 0])
         return Verdict(
             tuple(
@@ -99,9 +89,24 @@ class Summarizer:
             )
         )
 
-    def _plan(self, dialogue: Dialogue) -> Plan:
-        transcript = Transcript(self._selection.apply(dialogue))
-        return Plan(transcript, self._template or built_in(detect_kind(transcript)), self._length)
+    def shown(self, dialogue: Dialogue) -> Dialogue:
+        """The dialogue as the summary sees it: private and filtered turns are blank, and cards masked."""
+        return self._selection.apply(dialogue)
+
+    def plan(self, dialogue: Dialogue, question: str | None = None) -> Plan:
+        """One summary or answer to be written, for `run`."""
+        if question is not None and not 0 < len(question := question.strip()) <= MAX_QUESTION:
+            raise UsageError(f"A question must have 1 to {MAX_QUESTION} characters.")
+        transcript = Transcript(self.shown(dialogue))
+        return Plan(transcript, self._template or built_in(detect_kind(transcript)), self._length, question)
+
+    def run(self, plans: Sequence[Plan]) -> list[Summary]:
+        """Plans share the model's batches, whatever their kinds and lengths."""
+        return pipeline.run(plans, self._engine, self._judge)
+
+    def _template_of(self, kind: str) -> Template | None:
+        """None leaves it to each conversation. A trained net may know only its own key points."""
+        return getattr(self._engine, "template", None) if kind == "auto" else built_in(kind)
 
 
 def summarize(
@@ -111,9 +116,16 @@ def summarize(
     template: FilePath | None = None,
     length: Length = "full",
     engine: FilePath = "embedded",
+    fast: bool = False,
 ) -> Summary:
     """Summarize one conversation. For several, make a `Summarizer`, which keeps the model loaded."""
-    return Summarizer(kind, template=template, length=length, engine=engine).summarize(source)
+    return Summarizer(kind, template=template, length=length, engine=engine, fast=fast).summarize(source)
+
+
+def _valid(length: Length) -> Length:
+    if length not in get_args(Length):
+        raise UsageError(f"Unknown length {length!r}. Choose from {', '.join(get_args(Length))}.")
+    return length
 
 
 def _sentences_of(summary: str) -> list[str]:

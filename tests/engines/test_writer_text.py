@@ -5,7 +5,7 @@ from sentencepiece import SentencePieceProcessor
 from gistline import Dialogue, Turn
 from gistline.engines import prompts
 from gistline.engines.stand_ins import StandIns
-from gistline.runtime.checkpoint import Checkpoint
+from gistline.runtime.checkpoint import FAST, Checkpoint
 from gistline.transcript import Transcript
 
 NAMES = [
@@ -24,7 +24,7 @@ NAMES = [
 
 @given(st.lists(st.sampled_from(NAMES), min_size=1, unique=True))
 def test_names_survive_the_tokenizer(names):
-    pieces = SentencePieceProcessor(model_file=str(Checkpoint().base_folder() / "spiece.model"))
+    pieces = SentencePieceProcessor(model_file=str(Checkpoint.shipped(FAST).base_folder() / "spiece.model"))
     stand_ins = StandIns(Transcript(Dialogue(tuple(Turn(name, "Alex owes ₹500.") for name in names))))
     sentence = f"{' and '.join(names)} paid Alex ₹500 at https://example.org/pay?id=7."
     assert stand_ins.restore(pieces.decode(pieces.encode(stand_ins.hide(sentence)))) == sentence

@@ -3,12 +3,12 @@
 from gistline import Dialogue, pipeline
 from gistline.engines.base import Draft, DraftPoint
 from gistline.plan.planner import Plan
-from gistline.runtime.checkpoint import Checkpoint
+from gistline.runtime.checkpoint import FAST, Checkpoint
 from gistline.runtime.model import Model
 from gistline.templates import built_in
 from gistline.transcript import Transcript
 
-MODEL = Model(Checkpoint())
+MODEL = Model(Checkpoint.shipped(FAST))
 TALK = "Raj: Is the login bug fixed?\nAna: Yes. I'll tell the client by Tuesday.\nRaj: Good, the budget is 400 euros."
 
 

@@ -10,7 +10,7 @@ from sentencepiece import SentencePieceProcessor
 from gistline.engines import prompts
 from gistline.errors import ModelError
 from gistline.runtime.cache import cache_root, cached_folder
-from gistline.runtime.checkpoint import Checkpoint, trained_adapter
+from gistline.runtime.checkpoint import FAST, LARGE, Checkpoint, trained_writer
 from gistline.runtime.convert import convert
 from gistline.runtime.model import Model
 from gistline.runtime.network import Network
@@ -18,7 +18,7 @@ from gistline.training.adapter import adapted_model
 
 
 def test_the_converted_model_agrees_with_transformers(tmp_path, examples):
-    checkpoint = Checkpoint()
+    checkpoint = Checkpoint.shipped(FAST)
     base = checkpoint.base_folder()
     pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
     prompt = prompts.notes((examples / "support.txt").read_text("utf-8"), {"action": ""})
@@ -42,14 +42,14 @@ def test_the_converted_model_agrees_with_transformers(tmp_path, examples):
 
 
 def test_a_batch_gives_what_each_gives_alone(examples):
-    model = Model(Checkpoint())
+    model = Model(Checkpoint.shipped(FAST))
     asked = [prompts.brief(path.read_text("utf-8")) for path in sorted(examples.glob("*.txt"))]
     assert [reply.text for reply in model.generate(asked)] == [model.generate([prompt])[0].text for prompt in asked]
 
 
 def test_each_adapter_has_its_own_place_in_the_cache(tmp_path):
     (tmp_path / "other").write_bytes(b"other")
-    assert len({Checkpoint(adapter=a).cache_name for a in (Checkpoint().adapter, None, tmp_path / "other")}) == 3
+    assert len({Checkpoint(FAST, a).cache_name for a in (FAST.shipped_adapter, None, tmp_path / "other")}) == 3
 
 
 def test_an_interrupted_build_leaves_nothing_behind(tmp_path, monkeypatch):
@@ -79,11 +79,21 @@ def test_two_at_once_build_once(tmp_path, monkeypatch):
 
 
 def test_a_damaged_or_newer_folder_is_refused(tmp_path):
-    with pytest.raises(ModelError, match="not a finished model folder"):
-        trained_adapter(tmp_path)
     (tmp_path / "adapter.safetensors").write_bytes(b"cut short")
+    with pytest.raises(ModelError, match="not a finished model folder"):
+        trained_writer(tmp_path)
     (tmp_path / "gistline.json").write_text('{"format": 2, "model": "writer"}')
     with pytest.raises(ModelError, match="Upgrade"):
-        trained_adapter(tmp_path)
+        trained_writer(tmp_path)
     with pytest.raises(ModelError, match="Cannot convert"):
-        convert(Checkpoint().base_folder(), tmp_path / "adapter.safetensors", tmp_path)
+        convert(Checkpoint.shipped(FAST).base_folder(), tmp_path / "adapter.safetensors", tmp_path)
+
+
+def test_a_writer_folder_that_names_no_pretrained_model_is_for_the_fast_one(tmp_path):
+    (tmp_path / "adapter.safetensors").touch()
+    (tmp_path / "gistline.json").write_text('{"format": 1, "model": "writer"}')
+    assert trained_writer(tmp_path).pretrained == FAST
+
+
+def test_a_local_copy_gets_the_adapter_of_its_size():
+    assert Checkpoint.shipped(LARGE, Checkpoint.shipped(FAST).base_folder()).adapter == FAST.shipped_adapter

@@ -7,7 +7,7 @@ import pytest
 from safetensors import safe_open
 
 from gistline.evaluation.corpora import authored
-from gistline.runtime.checkpoint import Checkpoint
+from gistline.runtime.checkpoint import FAST, Checkpoint
 from gistline.training.heads import fit
 from gistline.training.tune import STATE_FILE, Epoch, tune
 from gistline.training.variation import first_names, varied
@@ -37,7 +37,9 @@ def test_variation_renames_the_labels_with_the_dialogue():
 def test_tuning_resumes_where_it_stopped(tmp_path):
     steps = []
     for minutes in (0.001, 0.001, 0.2):
-        tune(Checkpoint(), lambda _: Epoch([("Say it.", "Done.")], [("Again.", "Done.")]), tmp_path, minutes)
+        tune(
+            Checkpoint.shipped(FAST), lambda _: Epoch([("Say it.", "Done.")], [("Again.", "Done.")]), tmp_path, minutes
+        )
         with safe_open(tmp_path / STATE_FILE, "pt") as state:
             steps.append(int(state.metadata()["step"]))
     assert steps[0] == steps[1] < steps[2]

@@ -17,8 +17,10 @@ COMMANDS = {
     "ask": "answer a question from a conversation",
     "check": "judge anyone's summary against its conversation",
     "render": "print a saved JSON summary in another format",
+    "batch": "summarize a folder or a large file of conversations, resumably",
+    "serve": "run the web page and the HTTP service",
     "evaluate": "score an engine, or a file of outputs, on a corpus",
-    "train": "adapt the writer to your own past summaries",
+    "train": "adapt the writer to your own past summaries, or train a network",
 }
 _EXAMPLES = """examples:
   gistline standup.vtt

@@ -14,9 +14,13 @@ if TYPE_CHECKING:
 
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--engine", default="embedded", help="embedded (default), quote, or a folder from `gistline train`"
+        "--engine",
+        default="embedded",
+        help="embedded (default), quote, corerank, a folder from `gistline train`, or an OpenAI-compatible server's URL",
     )
-    parser.add_argument("--model", metavar="FOLDER", help="a local copy of google/flan-t5-base, for no download")
+    parser.add_argument("--fast", action="store_true", help="a smaller embedded writer: faster, and more often wrong")
+    parser.add_argument("--model", help="the server's model; or a folder with a copy of flan-t5, for no download")
+    parser.add_argument("--language", help="what a server writes in (default: the conversation's language)")
     parser.set_defaults(kind="auto", template=None, length=None)
 
 
@@ -37,6 +41,8 @@ def summarizer(args: argparse.Namespace, selection: Selection | None = None, kin
         length=args.length or "full",
         engine=args.engine,
         model=args.model,
+        fast=args.fast,
+        language=args.language,
         selection=selection,
         progress=show_progress,
     )

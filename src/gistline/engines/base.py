@@ -21,6 +21,8 @@ class DraftPoint:
 class Draft:
     points: list[DraftPoint] = field(default_factory=list)
     titles: dict[int, str] = field(default_factory=dict)  # by topic
+    notes: list[str] = field(default_factory=list)  # what a reader should know about how it was written
+    language: str | None = None  # of the points, if it is not the conversation's
 
 
 class Engine(Protocol):

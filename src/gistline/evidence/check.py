@@ -8,7 +8,7 @@ from functools import cache
 from gistline.engines import prompts
 from gistline.engines.stand_ins import StandIns
 from gistline.evidence.facts import Fact
-from gistline.evidence.ground import Claim, ground
+from gistline.evidence.ground import MAX_EVIDENCE, Claim, ground
 from gistline.evidence.support import context, support_features
 from gistline.heads import head
 from gistline.runtime.model import Model
@@ -42,6 +42,14 @@ def examine(sentence: str, transcript: Transcript, hints: Sequence[int] = (), en
         # The trained checks know only English; elsewhere, the share of its words that were said must do.
         finding.score = float(head("support").chances([features])[0]) if english else 1 - features["uncited"]
     return finding
+
+
+def examine_translation(sentence: str, transcript: Transcript, cited: Sequence[int]) -> Finding:
+    """A sentence in another language shares no words with its evidence, so its writer's citations must do."""
+    claim = Claim.of(sentence, transcript, english=False)
+    holding = [index for index in cited if len(claim.missing(transcript, [index])) < len(claim.facts)]
+    evidence = list(dict.fromkeys([*holding, *cited]))[:MAX_EVIDENCE]
+    return Finding(transcript, claim, evidence, claim.missing(transcript, evidence))
 
 
 def model_opinions(model: Model, findings: Sequence[Finding]) -> list[float]:

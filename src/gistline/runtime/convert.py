@@ -11,7 +11,6 @@ from safetensors.numpy import load_file
 from tqdm import tqdm
 
 from gistline.errors import ModelError
-from gistline.runtime.checkpoint import BASE_MODEL
 from gistline.runtime.graph import Graph, Matrix
 
 
@@ -32,7 +31,7 @@ def convert(base: Path, adapter: Path | None, output: Path, *, quantize: bool = 
     except (SafetensorError, KeyError, ValueError, TypeError) as error:
         raise ModelError(
             f"Cannot convert the model in {base} with the adapter {adapter}: {error}. "
-            f"Both must be whole, and made for {BASE_MODEL}."
+            "Both must be whole, and made for each other."
         ) from error
     shutil.copyfile(base / "spiece.model", output / "spiece.model")
 

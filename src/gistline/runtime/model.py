@@ -42,6 +42,10 @@ class Model:
         self.checkpoint = checkpoint
         self._progress = progress
 
+    def load(self) -> None:
+        """Pay for the first use now."""
+        self.chances(["Ready?"], "yes")
+
     def generate(self, prompts: Sequence[str]) -> list[Reply]:
         """Greedy replies."""
         replies: list[list[int]] = [[_START] for _ in prompts]

@@ -1,6 +1,5 @@
 """The base model with low-rank adapters (Hu et al. 2021), in the layout that runtime.convert merges."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,23 +7,22 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from transformers import T5ForConditionalGeneration
+from transformers import T5Config, T5ForConditionalGeneration
 from transformers.utils import logging
 
 from gistline.files import replacing
 
-RANK = 16
-# Leaving the lowest encoder layers alone spares their backward pass.
-_ADAPTED = re.compile(r"decoder\.block\..+|encoder\.block\.([4-9]|\d\d)\..+")
+_RANKS = {768: 16, 1024: 12}  # by the model's width; both shipped adapters must fit in the package
+_ENCODER_LAYERS = 8  # from the top; leaving the lower ones alone spares their backward pass
 
 
 class LowRank(nn.Module):
-    def __init__(self, frozen: nn.Linear) -> None:
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
         self.weight = frozen.weight
         self.enabled = True
-        self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
+        self.down = nn.Parameter(torch.randn(rank, frozen.in_features) / frozen.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(frozen.out_features, rank))
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2).to(self.weight.dtype)  # (tokens, in)
@@ -39,15 +37,18 @@ def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.f
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     # On a CPU, fused attention runs its backward pass in float32, which makes a step half as long again.
-    model: nn.Module = T5ForConditionalGeneration.from_pretrained(base, dropout_rate=0.0, attn_implementation="eager")
+    config = T5Config.from_pretrained(base, dropout_rate=0.0)
+    model: nn.Module = T5ForConditionalGeneration.from_pretrained(base, config=config, attn_implementation="eager")
     model.requires_grad_(False)
+    top_layers = range(config.num_layers)[-_ENCODER_LAYERS:]
+    adapted = ("decoder.block.", *(f"encoder.block.{layer}." for layer in top_layers))
     for name, module in list(model.named_modules()):
         if name.endswith(".act"):
             model.set_submodule(name, nn.GELU("tanh"))  # the same function in one kernel
         elif isinstance(module, nn.Linear):
             module.to(dtype)
-            if _ADAPTED.fullmatch(name):
-                model.set_submodule(name, LowRank(module))
+            if name.startswith(adapted):
+                model.set_submodule(name, LowRank(module, _RANKS[config.d_model]))
     if adapter:
         model.load_state_dict(load_file(adapter), strict=False)
     return model

@@ -40,7 +40,9 @@ def fit_heads(sources: Sources, folder: Path, names: Iterable[str] = ()) -> None
     (folder / COMMON_WORDS_FILE).write_text("\n".join(_common_words(sources)) + "\n", "utf-8")
     # A word that only one corpus uses ("remote") says nothing about other conversations.
     general = Counter(
-        word for example in sources.authored for word in {w for u in _transcript(example).utterances for w in u.words}
+        word
+        for example in sources.authored
+        for word in {w for u in Transcript(example.dialogue).utterances for w in u.words}
     )
     for name in names or HEADS:
         examples, strength = HEADS[name]
@@ -67,10 +69,6 @@ def fit(labelled: list[Labelled], strength: float | None) -> Head:
         return Head(rows, ["False", "True"], list(zip(network.coefs_, network.intercepts_, strict=True)))
     model = LogisticRegression(C=strength, max_iter=400).fit(inputs, labels)
     return Head(rows, model.classes_.tolist(), [(model.coef_.T, model.intercept_)])
-
-
-def _transcript(example: Example) -> Transcript:
-    return Transcript(example.dialogue)
 
 
 def _only_general(features: Features, general: Counter[str]) -> Features:
@@ -102,7 +100,7 @@ def _kinds(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
     for example in sources.authored + sources.ami + sources.qmsum + sources.mts_dialog[::3] + sources.aci_bench:
         turns = example.dialogue.turns
-        yield kind_features(_transcript(example)), example.kind
+        yield kind_features(Transcript(example.dialogue)), example.kind
         # Also with nameless speakers, and for a long one only a stretch of it.
         start = rng.randrange(max(1, len(turns) - 60))
         letters = {label: f"S{number}" for number, label in enumerate(example.dialogue.speakers)}
@@ -113,7 +111,7 @@ def _kinds(sources: Sources) -> Iterator[Labelled]:
 def _boundaries(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
     for example in sources.authored + sources.ami + sources.qmsum:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         if example.topics and (starts := gaps(transcript)):
             turns = [transcript[gap].turn for gap in starts]
             cuts = {bisect_left(turns, turn) for turn in example.topics if turn}
@@ -136,7 +134,7 @@ def _best_utterances(example: Example, transcript: Transcript) -> Iterator[tuple
 
 def _salient(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored + sources.ami + sources.aci_bench:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         cited = transcript.in_turns(turn for point in example.points for turn in point.evidence)
         said = frozenset().union(*(content_stems(point.text) for point in example.points))
         chosen = {index for index in cited if said & transcript[index].stems}
@@ -147,7 +145,7 @@ def _salient(sources: Sources) -> Iterator[Labelled]:
 
 def _keys(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored + sources.ami + sources.aci_bench:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         for index, key in _best_utterances(example, transcript):
             yield next(utterance_features(transcript, [index])), key
 
@@ -160,7 +158,7 @@ def _filed(sources: Sources) -> Iterator[Labelled]:
 
 def _revising(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored + sources.ami[::10]:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         revising = {later for later, _ in example.revisions}
         features = utterance_features(transcript, range(len(transcript)))
         yield from zip(features, (utterance.turn in revising for utterance in transcript.utterances), strict=True)
@@ -168,7 +166,7 @@ def _revising(sources: Sources) -> Iterator[Labelled]:
 
 def _evidence(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         for point in example.points:
             claim = Claim.of(point.text, transcript)
             for index, features in candidate_features(claim, transcript, cover(claim, transcript)):
@@ -188,7 +186,7 @@ def _support(sources: Sources) -> Iterator[Labelled]:
                 yield support_features(claim, transcript, evidence), right
 
     for example in sources.authored:
-        transcript = _transcript(example)
+        transcript = Transcript(example.dialogue)
         yield from labelled(judged_sentences(example, transcript, rng), transcript, [])
     for excerpt in sources.excerpts:
         judged = with_corruptions([point.text for point in excerpt.points], excerpt.transcript, rng)

@@ -15,7 +15,7 @@ from gistline.files import replacing
 from gistline.plan.filing import key_odds
 from gistline.plan.kind import detect_kind
 from gistline.plan.windows import WHOLE
-from gistline.runtime.checkpoint import FOLDER_FORMAT, MANIFEST_FILE, Checkpoint
+from gistline.runtime.checkpoint import FAST, FOLDER_FORMAT, MANIFEST_FILE, Checkpoint
 from gistline.selection import Selection
 from gistline.summarizer import Summarizer
 from gistline.templates import built_in
@@ -47,11 +47,13 @@ def train_writer(
         raise InputError("No summary shares enough words with its dialogue to learn from. Check the columns.")
     run = _open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
     if "before" not in run:
-        run["before"] = _rouge(Summarizer(length="brief", model=base), validation)
+        run["before"] = _rouge(Summarizer(length="brief", model=base, fast=True), validation)
         _write(folder / _RUN_FILE, run)
     report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
-    tune(Checkpoint(base), lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
-    manifest = {"format": FOLDER_FORMAT, "model": "writer", "pairs": len(training), "before": run["before"]}
+    start = Checkpoint.shipped(FAST, base)
+    tune(start, lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
+    manifest = {"format": FOLDER_FORMAT, "model": "writer", "pretrained": start.pretrained.name}
+    manifest |= {"pairs": len(training), "before": run["before"]}
     _write(folder / MANIFEST_FILE, manifest)
     manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)
     _write(folder / MANIFEST_FILE, manifest)

@@ -11,7 +11,7 @@ from pathlib import Path
 from gistline.engines.stand_ins import StandIns
 from gistline.evaluation.corpora import authored, load_corpus
 from gistline.evaluation.example import Example
-from gistline.runtime.checkpoint import ADAPTER_FILE, SHIPPED_WEIGHTS, Checkpoint
+from gistline.runtime.checkpoint import ADAPTER_FILE, FAST, LARGE, SHIPPED_WEIGHTS, Checkpoint
 from gistline.training.alignment import Aligned, without_gender
 from gistline.training.heads import fit_heads
 from gistline.training.lessons import Lessons, Pair, draft_judgement, excerpt_judgements, excerpt_notes
@@ -19,9 +19,8 @@ from gistline.training.sources import Sources
 from gistline.training.tune import Epoch, tune
 from gistline.training.variation import first_names, varied
 
-# The chance that an epoch draws each lesson from a model-written dialogue.
+# The chance that an epoch draws each lesson from a model-written dialogue, beside its notes.
 _LESSONS = {
-    Lessons.notes: 1.0,
     Lessons.excerpt: 0.08,
     Lessons.own_keys: 0.1,
     Lessons.brief: 0.35,
@@ -34,8 +33,9 @@ _LESSONS = {
 class Mixture:
     """All tasks in one run, because an adapter tuned on one forgets the others."""
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+    def __init__(self, sources: Sources, side_share: float = 1.0) -> None:
+        """`side_share` thins out all but the notes, for a model that is slow to train and good at the rest."""
+        self._sources, self._side_share = sources, side_share
         self._names = first_names(sources.rows)
 
     def epoch(self, seed: int) -> Epoch:
@@ -44,13 +44,17 @@ class Mixture:
         replayed: list[Pair] = []
         for row in self._sources.rows:
             lessons = self._lessons(row, rng)
+            pairs += lessons.notes()
             for lesson, chance in _LESSONS.items():
+                if rng.random() > self._side_share:
+                    continue
                 if lesson is Lessons.brief and row["kind"] == "chat":
                     replayed += [*lessons.brief(), *self._lessons(row, rng).brief()]
                 elif rng.random() < chance:
                     pairs += lesson(lessons)
         for pool, count in self._pools:
-            pairs += (self._recast(pair, rng) for pair in rng.sample(pool, min(count, len(pool))))
+            drawn = rng.sample(pool, min(round(count * self._side_share), len(pool)))
+            pairs += (self._recast(pair, rng) for pair in drawn)
         return Epoch(pairs, replayed)
 
     def _lessons(self, row: authored.Row, rng: random.Random) -> Lessons:
@@ -64,7 +68,7 @@ class Mixture:
         stand_ins, rng = cache(StandIns), random.Random(0)
         excerpts = [(excerpt, stand_ins(excerpt.transcript)) for excerpt in sources.excerpts]
         return [
-            ([excerpt_notes(*excerpt) for excerpt in excerpts], 650),
+            ([excerpt_notes(*excerpt) for excerpt in excerpts], 900),
             ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 100),
             (
                 [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],
@@ -74,10 +78,7 @@ class Mixture:
             # These ask for no title, which keeps the terse style of a chart out of the writer's usual notes.
             ([pair for visit in sources.aci_bench for pair in _clinical_notes(visit, 0.08)], 100),
             ([pair for visit in sources.mts_dialog for pair in _clinical_notes(visit, 0.7)], 80),
-            (
-                [pair for draft in sources.drafts for pair in draft_judgement(draft, stand_ins(draft.transcript))] * 2,
-                1200,
-            ),
+            ([pair for draft in sources.drafts for pair in draft_judgement(draft, stand_ins(draft.transcript))], 1200),
         ]
 
     def _recast(self, pair: Pair, rng: random.Random) -> Pair:
@@ -112,17 +113,19 @@ def _clinical_notes(visit: Example, share: float) -> Iterator[Pair]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder with ami/, qmsum/, mts_dialog/, aci_bench/ and primock57/")
-    parser.add_argument("--minutes", type=float, default=100, help="to tune the writer for")
-    parser.add_argument("--run", type=Path, default=Path("runs/writer"), help="for checkpoints; a run resumes")
+    parser.add_argument("--fast", action="store_true", help="tune the fast writer, and not the default one")
+    parser.add_argument("--minutes", type=float, default=110, help="to tune the writer for")
+    parser.add_argument("--run", type=Path, help="for checkpoints (default: under runs/); a run resumes")
     parser.add_argument("--from-shipped", action="store_true", help="go on from the shipped adapter")
     args = parser.parse_args()
     sources = Sources(Path("data"), args.corpora)
-    if not args.run.exists():
+    pretrained, side_share = (FAST, 1.0) if args.fast else (LARGE, 0.45)
+    run = args.run or Path("runs", Path(pretrained.name).name)
+    if not run.exists():
         fit_heads(sources, SHIPPED_WEIGHTS)
-    tune(
-        Checkpoint() if args.from_shipped else Checkpoint(adapter=None), Mixture(sources).epoch, args.run, args.minutes
-    )
-    shutil.copyfile(args.run / ADAPTER_FILE, SHIPPED_WEIGHTS / ADAPTER_FILE)
+    start = Checkpoint(pretrained, pretrained.shipped_adapter if args.from_shipped else None)
+    tune(start, Mixture(sources, side_share).epoch, run, args.minutes)
+    shutil.copyfile(run / ADAPTER_FILE, pretrained.shipped_adapter)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,7 @@ from tqdm import tqdm
 from gistline.files import replacing
 from gistline.runtime.checkpoint import ADAPTER_FILE, Checkpoint
 from gistline.training.adapter import adapted_model, save_adapter, trainable, untuned
-
-Pair = tuple[str, str]
+from gistline.training.lessons import Pair
 
 
 class Epoch(NamedTuple):
@@ -35,7 +34,7 @@ class Batch(NamedTuple):
 
 STATE_FILE = "state.safetensors"
 _BATCH_TOKENS = 1100
-_BATCHES_PER_STEP = 3  # a batch is of like lengths, so mostly of one task; a step should mix them
+_BATCHES_PER_STEP = 2  # a batch is of like lengths, so mostly of one task; a step should mix them
 _WARM_UP_STEPS = 20
 _SAVE_EVERY = 120  # seconds
 _PADDING_LABEL = -100
