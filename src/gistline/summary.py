@@ -53,6 +53,7 @@ class Summary:
     made_with: dict[str, str]
     headings: dict[str, str] = field(default_factory=dict)  # by key, so rendering needs no template
     notes: tuple[str, ...] = ()  # what a reader should know about how it was made
+    attention: tuple[float | None, ...] = ()  # by turn, the share of listeners' gaze on its speaker, if there is video
 
     @property
     def text(self) -> str:
