@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gistline.engines import prompts
 from gistline.engines.base import Draft, DraftPoint
+from gistline.engines.overview import overview
 from gistline.engines.stand_ins import StandIns
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
@@ -67,14 +68,9 @@ class _Writing:
                 yield _Request(prompt_text, window.utterances, topics=list(window.parts))
 
     def add_overview(self) -> None:
-        """No window has seen all of a long conversation, so its overview names the weightiest topics."""
-        plan, titles = self.plan, self.draft.titles
-        if plan.is_short or not titles or (plan.length == "full" and OVERVIEW not in plan.template.keys):
-            return
-        main = sorted(titles, key=lambda topic: -plan.weights[plan.topics[topic]].sum())[:3]
-        *first, last = dict.fromkeys(_within_sentence(titles[topic], plan) for topic in sorted(main))
-        listed = f"{'; '.join(first)}; and {last}" if first else last
-        self.draft.points.insert(0, DraftPoint(OVERVIEW, f"The conversation covered {listed}.", gist=True))
+        plan = self.plan
+        if not plan.is_short and (plan.length != "full" or OVERVIEW in plan.template.keys):
+            self.draft.points[:0] = overview(plan, self.draft.titles)
 
     def accept(self, request: _Request, reply: Reply) -> None:
         restore = self.stand_ins.restore
@@ -96,10 +92,3 @@ class _Writing:
         key = refiled(key, sentence, self.plan.template)
         # The overview of one part is a topic of the whole.
         return TOPIC if key == OVERVIEW and not self.plan.is_short and TOPIC in self.plan.template.keys else key
-
-
-def _within_sentence(title: str, plan: Plan) -> str:
-    """In lower case, unless it starts with a name."""
-    first = title.partition(" ")[0].lower()
-    is_word = any(first in utterance.text for utterance in plan.transcript.utterances)
-    return title[:1].lower() + title[1:] if is_word and title[1:2].islower() else title
