@@ -1,16 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test weights
+.PHONY: demo test browser weights
 
 demo: .venv/.installed
 	@$(BIN)/gistline examples/meeting.vtt
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q
+
+# The page's tests need Chromium: the system's, Debian's where we may install it, or else Playwright's own.
+browser: .venv/.installed-dev
+	@command -v chromium >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium; } \
+		|| $(BIN)/playwright install chromium
 
 # CORPORA is a folder of public corpora; see docs/training.md.
 weights: .venv/.installed-dev

@@ -59,4 +59,5 @@ def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -
         made_with={"version": __version__, "engine": engine.name, "length": plan.length},
         headings={point.key: point.heading for point in plan.template.points if point.key in keys},
         notes=tuple(notes),
+        attention=dialogue.attention,
     )

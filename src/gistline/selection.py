@@ -11,7 +11,7 @@ from datetime import datetime
 from itertools import combinations
 from typing import NamedTuple
 
-from gistline.dialogue import Dialogue, Turn
+from gistline.dialogue import Dialogue, Look, Turn
 from gistline.errors import InputError
 
 MASK = "X"
@@ -41,9 +41,10 @@ class Selection:
 
         def select(turn: Turn, text: str, keep: bool) -> Turn:
             speaker = names.get(turn.speaker, turn.speaker) if keep and turn.speaker else None
-            if keep and speaker == turn.speaker and text == turn.text:
+            focus = tuple(Look(names.get(who, who), names.get(at, at), share) for who, at, share in turn.focus if keep)
+            if keep and (speaker, text, focus) == (turn.speaker, turn.text, turn.focus):
                 return turn
-            return Turn(speaker, text if keep else "", turn.start, turn.private, turn.sent)
+            return Turn(speaker, text if keep else "", turn.start, turn.private, turn.sent, focus)
 
         # A chat with a stranger is named after their number or address.
         named_by_contact = self.redact and re.search("[+@]", dialogue.id)

@@ -31,7 +31,7 @@ class Summarizer:
         self,
         kind: str = "auto",
         *,
-        template: FilePath | None = None,
+        template: FilePath | Template | None = None,
         length: Length = "full",
         engine: FilePath = "embedded",
         model: FilePath | None = None,
@@ -43,12 +43,14 @@ class Summarizer:
         self._length = _valid(length)
         self._selection = selection or Selection()
         self._engine, self._judge = choose_engine(engine, model, fast, language, progress)
-        self._template = load_template(template) if template else self._template_of(kind)
+        if template and not isinstance(template, Template):
+            template = load_template(template)
+        self.template = template or self._template_of(kind)
 
     def using(self, kind: str | None = None, length: Length | None = None) -> "Summarizer":
         """A copy with another kind or length, which shares this one's models."""
         other = copy(self)
-        other._template = self._template_of(kind) if kind else self._template
+        other.template = self._template_of(kind) if kind else self.template
         other._length = _valid(length or self._length)
         return other
 
@@ -98,7 +100,7 @@ class Summarizer:
         if question is not None and not 0 < len(question := question.strip()) <= MAX_QUESTION:
             raise UsageError(f"A question must have 1 to {MAX_QUESTION} characters.")
         transcript = Transcript(self.shown(dialogue))
-        return Plan(transcript, self._template or built_in(detect_kind(transcript)), self._length, question)
+        return Plan(transcript, self.template or built_in(detect_kind(transcript)), self._length, question)
 
     def run(self, plans: Sequence[Plan]) -> list[Summary]:
         """Plans share the model's batches, whatever their kinds and lengths."""

@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, get_args
 
 from gistline.cli.output import show_progress
+from gistline.runtime.progress import Progress
 from gistline.selection import Selection
 from gistline.summary import Length
 from gistline.templates import BUILT_IN
@@ -16,7 +17,7 @@ def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--engine",
         default="embedded",
-        help="embedded (default), quote, corerank, a folder from `gistline train`, or an OpenAI-compatible server's URL",
+        help="embedded (default), quote, corerank, a folder from `gistline train`, or the URL of an LLM server",
     )
     parser.add_argument("--fast", action="store_true", help="a smaller embedded writer: faster, and more often wrong")
     parser.add_argument("--model", help="the server's model; or a folder with a copy of flan-t5, for no download")
@@ -32,7 +33,12 @@ def add_summary_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--length", choices=get_args(Length), help="a sentence, a paragraph or every key point")
 
 
-def summarizer(args: argparse.Namespace, selection: Selection | None = None, kind: str | None = None) -> "Summarizer":
+def summarizer(
+    args: argparse.Namespace,
+    selection: Selection | None = None,
+    kind: str | None = None,
+    progress: Progress = show_progress,
+) -> "Summarizer":
     from gistline.summarizer import Summarizer
 
     return Summarizer(
@@ -44,5 +50,5 @@ def summarizer(args: argparse.Namespace, selection: Selection | None = None, kin
         fast=args.fast,
         language=args.language,
         selection=selection,
-        progress=show_progress,
+        progress=progress,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from gistline.focus.weight import watched
 from gistline.heads import Floats
 from gistline.plan.revisions import revisions
 from gistline.plan.salience import is_built_in, key_chances, salience
@@ -56,7 +57,7 @@ class Plan:
 
     @cached_property
     def weights(self) -> Floats:
-        weights = salience(self.transcript)
+        weights = watched(salience(self.transcript), self.transcript)
         if self.question:
             return weights**0.5 * relevance(self.transcript, self.question)
         if own := tuple(point for point in self.template.points if not is_built_in(point)):
