@@ -9,7 +9,7 @@ import pytest
 
 from gistline.errors import InputError
 from gistline.evaluation.corpora import ami, load_corpus
-from gistline.evaluation.example import Glance, LabelledPoint
+from gistline.evaluation.example import LabelledPoint
 
 QMSUM = {
     "meeting_transcripts": [{"speaker": "A", "content": "Hi"}, {"speaker": "B", "content": "Bye"}],
@@ -90,7 +90,7 @@ def test_ami_layers(tmp_path):
     ]
     assert meeting.points == (LabelledPoint("decision", "They buy TVs.", (1,)),)
     assert (meeting.topics, meeting.acts) == ({0: "costing"}, {1: ("Inform",)})
-    assert meeting.focus == (Glance(0, 3, "Project Manager", "table"),)
+    assert meeting.dialogue.turns[0].focus == (("Project Manager", "table", 1),)
     assert [len(ami.meetings(split)) for split in ("train", "validation", "test")] == [97, 20, 20]
 
 

@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time
 from pathlib import Path
@@ -16,6 +16,7 @@ from gistline.readers.dates import ORDERS
 from gistline.readers.times import OFFSET, offset
 from gistline.selection import Bound, Selection
 
+OnError = Callable[[GistlineError], None]
 _SHOWN_IDS = 10
 
 
@@ -61,6 +62,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="the files are one conversation, each named after its speaker",
     )
+    group = parser.add_argument_group("visual focus")
+    group.add_argument(
+        "--focus",
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="who looked where: a CSV of start,end,who,target, OpenFace CSVs named after people, or AMI's annotations",
+    )
+    group.add_argument("--seating", metavar="PATH", help="for OpenFace: a seating file, or a folder from `train focus`")
+    group.add_argument("--listener", action="append", metavar="NAME", help="is there but never speaks (repeatable)")
 
 
 def _bound(value: str, time_of_day: time) -> Bound:
@@ -95,14 +106,19 @@ def selection(args: argparse.Namespace) -> Selection:
     return Selection(args.include_private, args.redact, args.since, args.until, dict(args.speaker or ()))
 
 
-def dialogues(
-    paths: list[str], args: argparse.Namespace, on_error: Callable[[GistlineError], None]
-) -> Iterator[Dialogue]:
+def dialogues(paths: list[str], args: argparse.Namespace, on_error: OnError) -> Iterator[Dialogue]:
     """The conversations in `paths`, as they are in the files. Apply `selection(args)` to each."""
-    chosen = selection(args)
+    found = _chosen(paths, args, on_error)
+    if args.focus:
+        return _with_focus(list(found), args, on_error)
+    if args.seating or args.listener:
+        raise UsageError("--seating and --listener describe focus data. Add --focus.")
+    return _noting_unused_renames(found, args)
+
+
+def _chosen(paths: list[str], args: argparse.Namespace, on_error: OnError) -> Iterator[Dialogue]:
     wanted = {_comparable(id): id for id in args.conversation or ()}
     ids: dict[str, str] = {}
-    labels: set[str] = set()
     for group in [paths] if args.participants else ([path] for path in paths):
         try:
             found = _read(group, args)
@@ -112,13 +128,36 @@ def dialogues(
         for dialogue in found:
             ids[_comparable(dialogue.id)] = dialogue.id
             if not wanted or _comparable(dialogue.id) in wanted:
-                labels.update(dialogue.speakers)
                 yield dialogue
     for key, id in wanted.items():
         if ids and key not in ids:
             on_error(InputError(f"There is no conversation {id!r}. Choose from: {_some(list(ids.values()))}."))
-    for label in chosen.speakers:
-        if labels and label not in labels:
+
+
+def _with_focus(found: list[Dialogue], args: argparse.Namespace, on_error: OnError) -> Iterator[Dialogue]:
+    from gistline.focus import read_focus, with_focus
+
+    if len(found) > 1:
+        raise UsageError(f"--focus describes one meeting, not {len(found)}. Give one file, or add --conversation ID.")
+    for dialogue in found:
+        try:
+            focus = read_focus(*args.focus, seating=args.seating, meeting=dialogue.id)
+            focused = with_focus(dialogue, focus, selection(args).speakers, args.listener or ())
+        except InputError as error:
+            on_error(error)
+        else:
+            yield from _noting_unused_renames([focused], args, focus.names)
+
+
+def _noting_unused_renames(
+    found: Iterable[Dialogue], args: argparse.Namespace, others: Container[str] = ()
+) -> Iterator[Dialogue]:
+    labels: set[str] = set()
+    for dialogue in found:
+        labels.update(dialogue.speakers)
+        yield dialogue
+    for label in selection(args).speakers:
+        if labels and label not in labels and label not in others:
             print(
                 f"gistline: Nobody is labelled {label!r}. The speakers: {_some(sorted(labels))}.",
                 file=sys.stderr,

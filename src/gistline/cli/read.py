@@ -58,4 +58,9 @@ def _fields(turn: Turn) -> dict[str, object]:
         fields["sent"] = turn.sent.isoformat()
     if turn.private:
         fields["private"] = True
+    if turn.focus:
+        focus: dict[str, dict[str, float]] = {}
+        for who, target, share in turn.focus:
+            focus.setdefault(who, {})[target] = share
+        fields |= {"attention": turn.attention, "focus": focus}
     return fields

@@ -23,14 +23,6 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Glance:
-    start: float
-    end: float
-    who: str
-    target: str
-
-
-@dataclass(frozen=True)
 class Trap:
     """Patterns that a right summary matches, and patterns that give a wrong one away."""
 
@@ -52,5 +44,4 @@ class Example:
     wrong: tuple[str, ...] = ()  # sentences that the dialogue does not support
     extract: tuple[int, ...] = ()  # the turns of an extractive summary
     acts: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # dialogue acts, by turn
-    focus: tuple[Glance, ...] = ()
     trap: Trap | None = None

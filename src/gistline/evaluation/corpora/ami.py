@@ -8,16 +8,13 @@ from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
 from gistline.dialogue import Dialogue, Turn
-from gistline.evaluation.example import Example, Glance, LabelledPoint
+from gistline.evaluation.example import Example, LabelledPoint
+from gistline.focus.align import with_focus
+from gistline.focus.labels import AMI_ROLES, ami_glances
+from gistline.focus.track import Focus, tracks
 
 _NITE = "{http://nite.sourceforge.net/}"
 _ID = f"{_NITE}id"
-_ROLES = {
-    "PM": "Project Manager",
-    "ME": "Marketing Expert",
-    "UI": "User Interface Designer",
-    "ID": "Industrial Designer",
-}
 _SECTIONS = {"abstract": "topic", "actions": "action", "decisions": "decision", "problems": "problem"}
 # The usual scenario partition. Each team met four times, a to d.
 _TEAMS = {
@@ -61,7 +58,7 @@ class _Meeting:
     def __init__(self, annotations: _Annotations, name: str) -> None:
         self._annotations, self._name = annotations, name
         self._speakers = {
-            entry.attrib["nxt_agent"]: _ROLES[entry.attrib["role"]] for entry in annotations.meetings[name]
+            entry.attrib["nxt_agent"]: AMI_ROLES[entry.attrib["role"]] for entry in annotations.meetings[name]
         }
         self._places: dict[str, tuple[list[Element], int]] = {}  # id -> its file's elements, and its index
         self._acts: list[Element] = []
@@ -85,14 +82,13 @@ class _Meeting:
             for turn in self._turns_of([act]):
                 acts[turn] += self._labels(act)
         return Example(
-            Dialogue(self._turns, self._name),
+            self._with_focus(Dialogue(self._turns, self._name)),
             "meeting",
             (" ".join(point.text for point in points),),
             points=points,
             topics=self._topics(),
             extract=self._turns_of([act for part in extract for act in self._children(part)]),
             acts={turn: tuple(labels) for turn, labels in acts.items()},
-            focus=tuple(self._focus()),
         )
 
     def _points(self) -> Iterator[LabelledPoint]:
@@ -116,11 +112,13 @@ class _Meeting:
                 topics[turns[0]] = topic.get("other_description") or "".join(self._labels(topic))
         return {turn if rank else 0: topics[turn] for rank, turn in enumerate(sorted(topics))}
 
-    def _focus(self) -> Iterator[Glance]:
-        for letter, speaker in self._speakers.items():
-            for look in self._annotations[f"focus/{self._name}.{letter}.foa.xml"]:
-                target = self._speakers.get(look.get("nxt_agent", "")) or look.get("place", "unknown")
-                yield Glance(float(look.attrib["starttime"]), float(look.attrib["endtime"]), speaker, target)
+    def _with_focus(self, dialogue: Dialogue) -> Dialogue:
+        glances = [
+            glance
+            for letter in sorted(self._speakers)
+            for glance in ami_glances(self._annotations[f"focus/{self._name}.{letter}.foa.xml"], letter)
+        ]
+        return with_focus(dialogue, Focus(tracks(glances)), self._speakers) if glances else dialogue
 
     def _index(self, file: str) -> list[Element]:
         elements = list(self._annotations[file])
