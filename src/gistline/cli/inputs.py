@@ -20,7 +20,8 @@ OnError = Callable[[GistlineError], None]
 _SHOWN_IDS = 10
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, *, bulk: bool = False) -> None:
+    """`bulk` leaves out the options that are about one particular conversation."""
     group = parser.add_argument_group("input")
     group.add_argument(
         "--input-format",
@@ -30,9 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="read as this format, whatever the content looks like: %(choices)s",
     )
     group.add_argument("--date-order", choices=ORDERS, help="for dates such as 3/4/25, if the file leaves it open")
-    group.add_argument(
-        "--conversation", action="append", metavar="ID", help="only this channel, chat or ticket (repeatable)"
-    )
+    if not bulk:
+        group.add_argument(
+            "--conversation", action="append", metavar="ID", help="only this channel, chat or ticket (repeatable)"
+        )
     group.add_argument(
         "--since",
         type=_since,
@@ -56,6 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("recordings")
     group.add_argument("--whisper-model", metavar="MODEL", help=f"a hub name or a folder (default: {DEFAULT_MODEL})")
     group.add_argument("--audio-language", metavar="CODE", help="such as en or de (default: detect it)")
+    if bulk:
+        return
     group.add_argument("--rttm", metavar="FILE", help="who speaks when, from a diarizer")
     group.add_argument(
         "--participants",
