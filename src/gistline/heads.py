@@ -45,6 +45,16 @@ class Head:
         """For a yes-or-no head, the probability of yes."""
         return self.probabilities(items)[:, 1]
 
+    @classmethod
+    def load(cls, path: Path) -> "Head":
+        with safe_open(path, "numpy") as saved:
+            features, classes = json.loads(saved.metadata()["names"])
+            layers = [
+                (saved.get_tensor(f"weights{n}").astype(np.float32), saved.get_tensor(f"bias{n}").astype(np.float32))
+                for n in range(len(saved.keys()) // 2)
+            ]
+        return cls({feature: row for row, feature in enumerate(features)}, classes, layers)
+
     def save(self, path: Path) -> None:
         tensors = {
             f"{part}{number}": np.ascontiguousarray(values, np.float16)
@@ -62,16 +72,7 @@ def softmax(scores: Floats) -> Floats:
 
 @cache
 def head(name: str) -> Head:
-    with safe_open(SHIPPED_WEIGHTS / f"{name}.safetensors", "numpy") as saved:
-        features, classes = json.loads(saved.metadata()["names"])
-        layers = [
-            (
-                saved.get_tensor(f"weights{n}").astype(np.float32),
-                saved.get_tensor(f"bias{n}").astype(np.float32),
-            )
-            for n in range(len(saved.keys()) // 2)
-        ]
-    return Head({feature: row for row, feature in enumerate(features)}, classes, layers)
+    return Head.load(SHIPPED_WEIGHTS / f"{name}.safetensors")
 
 
 def phrases(words: Sequence[str], prefix: str = "") -> dict[str, float]:
