@@ -43,12 +43,15 @@ def read_stream(file: IO[bytes], name: str, input_format: str | None, options: O
     if options.date_order not in (None, *ORDERS):
         raise UsageError(f"There is no date order {options.date_order!r}. Choose from: {', '.join(ORDERS)}.")
     with naming(name):
-        source = Source(Path(name).stem, options, _seekable(file), name)
-        with nullcontext() if input_format == "audio" or source.signature == "audio" else _without_cycle_collection():
-            dialogues = list(read_source(source, input_format))
-        if not any(dialogue.turns for dialogue in dialogues):
-            raise InputError("nobody says anything in it. Check that it is the right file, and complete.")
-        return dialogues
+        return read_whole(Source(Path(name).stem, options, _seekable(file), name), input_format)
+
+
+def read_whole(source: Source, input_format: str | None) -> list[Dialogue]:
+    with nullcontext() if input_format == "audio" or source.signature == "audio" else _without_cycle_collection():
+        dialogues = list(read_source(source, input_format))
+    if not any(dialogue.turns for dialogue in dialogues):
+        raise InputError("nobody says anything in it. Check that it is the right file, and complete.")
+    return dialogues
 
 
 def read_text(text: str, id: str = "dialogue") -> Dialogue:

@@ -59,7 +59,7 @@ FORMATS = (
 FORMAT_NAMES = sorted({name for row in FORMATS for name in (*row.names.split(), row.kind)})
 
 
-def _choose(source: Source, name: str | None) -> Format:
+def choose_format(source: Source, name: str | None) -> Format:
     if name is None:
         return next(row for row in FORMATS if row.kind == source.kind and row.matches(source))
     rows = [row for row in FORMATS if name == row.kind or name in row.names.split()]
@@ -71,7 +71,7 @@ def _choose(source: Source, name: str | None) -> Format:
 
 
 def read_source(source: Source, input_format: str | None = None) -> Iterator[Dialogue]:
-    for found in _choose(source, input_format).read(source):
+    for found in choose_format(source, input_format).read(source):
         if isinstance(found, Source):
             with naming(found.name or (f"conversation {found.id!r}" if found.id != source.id else "")):
                 yield from read_source(found)

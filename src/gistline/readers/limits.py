@@ -5,6 +5,8 @@ from gistline.errors import InputError
 BYTES = 2_000_000_000  # of one file, and of all that is unpacked from it; recordings and media do not count
 PIPED_BYTES = 500_000_000  # a pipe has no size to look at, so it is held in memory first
 LINES = 10_000_000  # also rows, so that it bounds the turns
+ROW_CHARACTERS = 50_000_000  # of one row of a streamed table, which may have any number of rows
+COLUMNS = 2_000  # that a batch job carries along
 CELLS = 20_000_000  # of a workbook
 JSON_OBJECTS = 20_000_000  # exports spend several on a message
 

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
+from functools import partial
+from itertools import chain, islice, pairwise
 
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError
@@ -16,6 +18,8 @@ from gistline.readers.times import read_times
 
 _WHOLE_CONVERSATION = ("transcript", "dialog", "conversation", "turns", "messages", "utterances", "chatlog")
 _TURN_LISTS = "turns|messages|utterances|segments|dialogue|dialog|transcript|conversation|meeting_transcripts"
+NESTED_TALK = f"{_TURN_LISTS}|conversations|comments|conversation_parts|mapping|results|Transcript"
+ID_KEYS = "id|conversation_id|dialogue_id|call_id|fname"
 _WRAPPED_LISTS = "conversations|dialogues|tickets|chats|data|results|records|rows|items"
 _PRIVATE_KINDS = {"private", "internal", "note", "internalnote", "privatenote", "whisper", "directmessage"}
 
@@ -23,7 +27,7 @@ _PRIVATE_KINDS = {"private", "internal", "note", "internalnote", "privatenote", 
 def read_json(source: Source) -> Iterator[Dialogue | Source]:
     """JSON of no known producer: find the list of turns, or of conversations."""
     document = source.json
-    id = as_text(dig(document, "id|conversation_id|dialogue_id|call_id|fname")) or source.id
+    id = as_text(dig(document, ID_KEYS)) or source.id
     if isinstance(document, dict):
         yield from _read_object(document, source, id)
     elif not isinstance(document, list) or not document:
@@ -32,7 +36,7 @@ def read_json(source: Source) -> Iterator[Dialogue | Source]:
         yield source.part("\n".join(document), id)
     elif all(isinstance(item, list) and len(item) == 2 and isinstance(item[1], str) for item in document):
         yield build_dialogue((Message(as_text(speaker), text) for speaker, text in document), id)
-    elif any(map(_holds_conversation, document)):
+    elif any(map(holds_conversation, document)):
         yield from (source.part(item, f"{id}-{number}") for number, item in enumerate(document, 1))
     else:
         yield from read_records(objects(document), source)
@@ -64,11 +68,10 @@ def _with_roles(turns: object, roles: object) -> object:
     ]
 
 
-def _holds_conversation(item: object) -> bool:
+def holds_conversation(item: object) -> bool:
     if not isinstance(item, dict):
         return isinstance(item, list)
-    nested = dig(item, f"{_TURN_LISTS}|conversations|comments|conversation_parts|mapping|results|Transcript")
-    return isinstance(nested, list | dict)
+    return isinstance(dig(item, NESTED_TALK), list | dict)
 
 
 def _no_text(names: Sequence[str]) -> InputError:
@@ -80,43 +83,79 @@ def _no_text(names: Sequence[str]) -> InputError:
 
 
 def read_records(records: Sequence[Record], source: Source) -> Iterator[Dialogue | Source]:
-    names = list(dict.fromkeys(name for record in records for name in record))
-    columns = recognize(names)
-    if "text" not in columns:
-        raise _no_text(names)
-
-    def column(part: str) -> list[object]:
-        """Records of JSON need not agree on their keys, so one without the usual key is asked for its own."""
-        if (name := columns.get(part)) is None:
-            return [None] * len(records)
-        return [row[name] if name in row else row.get(recognize(row).get(part, name)) for row in records]
-
-    texts = column("text")
-    if _are_transcripts(texts, columns):
-        ids = column("id" if "id" in columns else "conversation")
-        for number, (id, transcript) in enumerate(zip(ids, texts, strict=True), 1):
+    layout = Layout.of(records)
+    if layout.has_transcripts:
+        for number, record in enumerate(records, 1):
             fallback = f"{source.id}-{number}" if len(records) > 1 else source.id
-            content = transcript if isinstance(transcript, list | dict) else as_text(transcript)
-            yield source.part(content, as_text(id).strip() or fallback)
+            yield source.part(layout.transcript(record), layout.id(record) or fallback)
         return
-
-    starts, dates = _times(column("start"), column("date"), column("time"), columns, source)
-    speakers = _one_spelling([dig(cell, "name|username|id") or cell for cell in column("speaker")])
-    flags = zip(column("private"), column("public"), column("visibility"), strict=True)
-    private = [
-        is_true(private) or bool(keyword(public) and not is_true(public)) or keyword(kind) in _PRIVATE_KINDS
-        for private, public, kind in flags
-    ]
-    roles = _one_spelling(column("role"))
-    speakers = [speaker or role for speaker, role in zip(speakers, roles, strict=True)]
-    messages = map(Message, speakers, map(as_text, texts), starts, private, roles, dates)
-    conversations: dict[str, list[Message]] = defaultdict(list)
+    conversations: dict[str, list[Record]] = defaultdict(list)
     id = source.id
-    for cell, message in zip(_conversation_ids(column("conversation"), column("id")), messages, strict=True):
+    for cell, record in zip(_conversation_ids(records, layout), records, strict=True):
         id = cell or id  # merged cells hold the value in their first row only
-        conversations[id].append(message)
+        conversations[id].append(record)
+    # What a time or a speaker's spelling means shows in the whole file, so all are read together.
+    messages = iter(layout.messages(list(chain(*conversations.values())), source.options.date_order))
     for id, found in conversations.items():
-        yield build_dialogue(_oldest_first(found), id)
+        yield build_dialogue(oldest_first(list(islice(messages, len(found)))), id)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which field holds each part, and whether a record is a whole conversation or one turn."""
+
+    columns: dict[str, str]
+    has_transcripts: bool
+
+    @classmethod
+    def of(cls, records: Sequence[Record]) -> "Layout":
+        names = list(dict.fromkeys(name for record in records for name in record))
+        columns = recognize(names)
+        if "text" not in columns:
+            raise _no_text(names)
+        sample = records[:20]
+        if any("\n" in as_text(record.get(columns.get("conversation", ""))).strip() for record in sample):
+            columns["text"] = columns.pop("conversation")  # no id has several lines; `text` is something about it
+        turns = cls(columns, False)
+        return cls(columns, _are_transcripts(turns.column(sample, "text"), columns))
+
+    def name(self, record: Record, part: str) -> str | None:
+        """Records of JSON need not agree on their keys, so one without the usual key is asked for its own."""
+        name = self.columns.get(part)
+        return name if name is None or name in record else recognize(record).get(part)
+
+    def cell(self, record: Record, part: str) -> object:
+        name = self.name(record, part)
+        return None if name is None else record[name]
+
+    def column(self, records: Sequence[Record], part: str) -> list[object]:
+        if (name := self.columns.get(part)) is None:
+            return [None] * len(records)
+        return [record[name] if name in record else self.cell(record, part) for record in records]
+
+    def id(self, record: Record) -> str:
+        """Of a record that is a whole conversation."""
+        return as_text(self.cell(record, "id" if "id" in self.columns else "conversation")).strip()
+
+    def transcript(self, record: Record) -> object:
+        content = self.cell(record, "text")
+        return content if isinstance(content, list | dict) else as_text(content)
+
+    def privacy(self, records: Sequence[Record]) -> list[bool]:
+        flags = (self.column(records, part) for part in ("private", "public", "visibility"))
+        return [
+            is_true(private) or bool(keyword(public) and not is_true(public)) or keyword(kind) in _PRIVATE_KINDS
+            for private, public, kind in zip(*flags, strict=True)
+        ]
+
+    def messages(self, records: Sequence[Record], date_order: str | None) -> list[Message]:
+        """Of records that are turns."""
+        column = partial(self.column, records)
+        starts, dates = _times(column("start"), column("date"), column("time"), self.columns, date_order)
+        speakers = _one_spelling([dig(cell, "name|username|id") or cell for cell in column("speaker")])
+        roles = _one_spelling(column("role"))
+        speakers = [speaker or role for speaker, role in zip(speakers, roles, strict=True)]
+        return list(map(Message, speakers, map(as_text, column("text")), starts, self.privacy(records), roles, dates))
 
 
 def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
@@ -133,14 +172,14 @@ def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
 
 
 def _times(
-    starts: list[object], days: list[object], clocks: list[object], columns: dict[str, str], source: Source
+    starts: list[object], days: list[object], clocks: list[object], columns: dict[str, str], order: str | None
 ) -> tuple[list[When], list[datetime | None]]:
     """What places each turn, and its date where that is a second thing."""
 
     def read(values: Sequence[object], part: str) -> list[When]:
         in_milliseconds = keyword(columns.get(part)).endswith(("ms", "millis", "milliseconds"))
         per_second = 1000 if in_milliseconds else 1 if part == "start" else None
-        return read_times(values, source.options.date_order, per_second=per_second)
+        return read_times(values, order, per_second=per_second)
 
     offsets = read(starts, "start")
     if "date" in columns and "time" in columns and not all(isinstance(at, datetime) for at in read(clocks[:1], "time")):
@@ -167,15 +206,25 @@ def _one_spelling(cells: Sequence[object]) -> list[str]:
     return [spelled[label] for label in labels]
 
 
-def _conversation_ids(cells: Sequence[object], row_ids: Sequence[object]) -> list[str]:
-    """A bare `id` numbers conversations if it repeats, and turns if it does not."""
+def _conversation_ids(records: Sequence[Record], layout: Layout) -> list[str]:
+    cells = layout.column(records, "conversation")
     if not any(cell is not None for cell in cells):
+        row_ids = layout.column(records, "id")
         filled = [text for cell in row_ids if (text := as_text(cell))]
-        cells = row_ids if len(set(filled)) * 3 <= len(filled) * 2 else cells
-    return [visible(as_text(cell)).strip().removesuffix(".0") for cell in cells]
+        cells = row_ids if number_conversations(len(set(filled)), len(filled)) else cells
+    return list(map(as_id, cells))
 
 
-def _oldest_first(messages: list[Message]) -> list[Message]:
+def number_conversations(distinct_ids: int, ids: int) -> bool:
+    """A bare `id` numbers conversations if it repeats, and turns if it does not."""
+    return distinct_ids * 3 <= ids * 2
+
+
+def as_id(cell: object) -> str:
+    return visible(as_text(cell)).strip().removesuffix(".0")
+
+
+def oldest_first(messages: list[Message]) -> list[Message]:
     """Help desks and APIs often list the newest first."""
     sent = [message.when.replace(tzinfo=None) for message in messages if isinstance(message.when, datetime)]
     backwards = len(sent) == len(messages) and sent[0] > sent[-1] and all(a >= b for a, b in pairwise(sent))

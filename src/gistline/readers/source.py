@@ -108,15 +108,10 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        import chardet
-
         self._check_size()
         data = self.rewound().read()
-        encoding = chardet.detect(
-            data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-        )["encoding"]
         try:
-            text = unix_lines(data.decode(encoding or "binary").removeprefix("\ufeff"))
+            text = unix_lines(data.decode(encoding_of(data) or "binary").removeprefix("\ufeff"))
         except (LookupError, UnicodeError):
             raise InputError(
                 "it is binary, or text in an unknown encoding. "
@@ -189,6 +184,13 @@ class Source:
             for chunk in iter(partial(packed.read, _CHUNK), b""):
                 content.write(chunk)
         return Source(id, self.options, content, name, allowance=self.allowance)
+
+
+def encoding_of(data: bytes) -> str | None:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
 
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)

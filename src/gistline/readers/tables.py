@@ -32,7 +32,7 @@ def _known_columns(row: Row) -> int:
     return len(set(columns.values())) if "text" in columns and not any(": " in name for name in names) else 0
 
 
-def _header_line(source: Source) -> tuple[int, str, int]:
+def header_line(source: Source) -> tuple[int, str, int]:
     """The best header's count of known columns, its separator, and its index."""
     lines = source.text[:100_000].split("\n")[:_TITLE_ROWS]
     choices = (
@@ -43,10 +43,19 @@ def _header_line(source: Source) -> tuple[int, str, int]:
     return max(choices, key=lambda choice: choice[0])
 
 
+def is_spaced(header: str, separator: str) -> bool:
+    return separator != "\t" and f"{separator} " in header
+
+
+def is_rule(row: Sequence[str]) -> bool:
+    """The line below the header of a Markdown table."""
+    return all(map(_RULE.fullmatch, row))
+
+
 def is_delimited(source: Source) -> bool:
     if source.inline:
         return False
-    known = _header_line(source)[0]
+    known = header_line(source)[0]
     if known > 1:
         return True
     if sum(map(bool, split_speakers(source.opening))) * 2 > len(source.opening):
@@ -57,9 +66,9 @@ def is_delimited(source: Source) -> bool:
 
 
 def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
-    _, separator, skipped = _header_line(source)
+    _, separator, skipped = header_line(source)
     text = source.text.split("\n", skipped)[-1]
-    spaced = separator != "\t" and f"{separator} " in text.partition("\n")[0]
+    spaced = is_spaced(text.partition("\n")[0], separator)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole meeting
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     try:
@@ -73,7 +82,7 @@ def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
         rows = [line.split(separator) for line in text.split("\n")]  # most writers of TSV quote nothing
     header, *body = rows or [[]]
     if separator == "|":
-        body = [row for row in body if not all(map(_RULE.fullmatch, row))]
+        body = [row for row in body if not is_rule(row)]
     if separator == "\t" and header[:2] == ["start", "end"] and all(row[0].isdigit() for row in body if row):
         header[0] = "start_ms"  # Whisper's TSV
     yield from read_records(_records(header, body, skipped, separator + " " * spaced), source)
@@ -94,17 +103,24 @@ def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | No
     for number, row in enumerate(rows, skipped + 2):
         if row == header or not any(as_text(cell).strip() for cell in row):
             continue
-        if separator and any(row[len(names) :]) and text == len(names) - 1:  # typed without quotes
-            row = [*row[:text], separator.join(map(as_text, row[text:]))]
-        elif separator and (any(row[len(names) :]) or len(row) <= text):
-            raise InputError(
-                f"row {number} has {len(row)} cells where the header has {len(names)}. "
-                "Put text that holds a separator or a line break in quotation marks."
-            )
+        if separator:
+            row = fitted(row, len(names), text, separator, f"row {number}")
         records.append({name: row[index] if index < len(row) else None for name, index in wanted.items()})
     if not records:
         raise InputError("it has a header but no rows. Check that the export finished.")
     return records
+
+
+def fitted(row: Row, width: int, text: int, separator: str, name: str) -> Row:
+    """A row of delimited text that has its cell `text`, and nothing beyond the header's width."""
+    if any(row[width:]) and text == width - 1:  # typed without quotes
+        return [*row[:text], separator.join(map(as_text, row[text:]))]
+    if any(row[width:]) or len(row) <= text:
+        raise InputError(
+            f"{name} has {len(row)} cells where the header has {width}. "
+            "Put text that holds a separator or a line break in quotation marks."
+        )
+    return row
 
 
 def is_xlsx(source: Source) -> bool:
