@@ -6,6 +6,7 @@ import gistline
 from gistline import Dialogue, Turn
 from gistline.errors import TemplateError
 from gistline.plan.actions import written_owner
+from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.revisions import revisions
 from gistline.plan.windows import WINDOW
@@ -46,11 +47,27 @@ def test_a_correction_is_found_far_from_what_it_corrects():
         ("If Maja agrees, the agent will refund it.", "Agent"),
         ("Maja's brother will drive.", None),
         ("The team will meet Maja.", None),
+        ("The agent said the driver will come back.", None),
+        ("The agent said she will call back.", "Agent"),
+        ("The agent asked Maja to send a photo.", "Lindqvist, Maja (Ops)"),
     ],
 )
 def test_owners(sentence, owner):
     cast = Cast(Dialogue((Turn("Lindqvist, Maja (Ops)", "Hi"), Turn("Agent", "Hi"))))
     assert written_owner(sentence, cast) == owner
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_task"),
+    [
+        ("Ana will not order the cake.", False),
+        ("Ana can't drive on Friday.", False),
+        ("Ana can't drive on Friday, so Raj will.", True),
+        ("Ana will call the garage if the car won't start.", True),
+    ],
+)
+def test_a_refusal_is_no_task(sentence, is_task):
+    assert (refiled("action", sentence, built_in("chat")) == "action") == is_task
 
 
 def test_every_kind_has_actions():

@@ -8,12 +8,14 @@ from gistline.text.words import word_set, words
 from gistline.transcript import Utterance
 
 _SUBJECT = re.compile(r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b")
+# In "Ana said the driver will ..." and "Ana asked Raj to ...", the task is not Ana's.
+_REPORTED = re.compile(r"^(?:(?!\bwill\b)[^,])+? (?:said|says|asked|told|wants) (?:that )?(?!(?:s?he|they|to)\b)")
 _UNDERTAKING = word_set("i i'll i'm me")
 
 
 def written_owner(sentence: str, cast: Cast) -> str | None:
     """The subject of "Ana will ...": a speaker's label, or another name."""
-    if not (subject := _SUBJECT.match(sentence)):
+    if not (subject := _SUBJECT.match(_REPORTED.sub("", sentence))):
         return None
     # In "Ana's brother will ...", it is not Ana who will.
     who = re.split(r"['’]s | and | from | in | at ", subject[1])[0 if "'s " not in subject[1] else -1]
