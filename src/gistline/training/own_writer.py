@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gistline.dialogue import Dialogue, Turn
-from gistline.errors import InputError, UsageError
+from gistline.dialogue import Dialogue
+from gistline.errors import InputError
 from gistline.evaluation.example import Example, LabelledPoint
 from gistline.evaluation.overlap import overlap_scores
-from gistline.files import replacing
 from gistline.plan.filing import key_odds
 from gistline.plan.kind import detect_kind
 from gistline.plan.windows import WHOLE
@@ -21,11 +20,12 @@ from gistline.summarizer import Summarizer
 from gistline.templates import built_in
 from gistline.text.sentences import sentences
 from gistline.training.alignment import Aligned
+from gistline.training.labelling import masked
 from gistline.training.lessons import Lessons, Pair
-from gistline.training.tune import STATE_FILE, Epoch, tune
+from gistline.training.runs import RUN_FILE, close_run, open_run, write_json
+from gistline.training.tune import Epoch, tune
 from gistline.transcript import Transcript
 
-_RUN_FILE = "run.json"
 _MIN_PAIRS, _MAX_VALIDATION = 5, 100
 
 
@@ -45,28 +45,26 @@ def train_writer(
     lessons = [lesson for pair in training for lesson in _lessons(*pair)]
     if not lessons:
         raise InputError("No summary shares enough words with its dialogue to learn from. Check the columns.")
-    run = _open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
+    run = open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
     if "before" not in run:
         run["before"] = _rouge(Summarizer(length="brief", model=base, fast=True), validation)
-        _write(folder / _RUN_FILE, run)
+        write_json(folder / RUN_FILE, run)
     report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
     start = Checkpoint.shipped(FAST, base)
     tune(start, lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
     manifest = {"format": FOLDER_FORMAT, "model": "writer", "pretrained": start.pretrained.name}
     manifest |= {"pairs": len(training), "before": run["before"]}
-    _write(folder / MANIFEST_FILE, manifest)
+    write_json(folder / MANIFEST_FILE, manifest)
     manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)
-    _write(folder / MANIFEST_FILE, manifest)
+    write_json(folder / MANIFEST_FILE, manifest)
     report(f"After: {_shown(manifest['after'])}")
-    for name in (STATE_FILE, _RUN_FILE):
-        (folder / name).unlink()
+    close_run(folder)
     return manifest
 
 
 def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
-    # A card number must not end up in the weights.
     dialogue = Selection().apply(dialogue)
-    summary = Selection().apply(Dialogue((Turn(None, summary),))).turns[0].text
+    summary = masked(summary)
     transcript = Transcript(dialogue)
     if 0 < transcript.size <= WHOLE:
         yield from Lessons(Example(dialogue, "chat", (summary,)), random.Random(0)).brief()
@@ -77,22 +75,6 @@ def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
         yield from Aligned(Example(dialogue, kind, (summary,))).notes(points, least=1)
 
 
-def _open_run(folder: Path, data: str) -> dict[str, Any]:
-    """A new run, or the interrupted one on the same data."""
-    try:
-        if (folder / _RUN_FILE).exists():
-            run: dict[str, Any] = json.loads((folder / _RUN_FILE).read_bytes())
-            if run.get("data") != data:
-                raise UsageError(f"{folder} holds an unfinished run on other data. Choose another folder.")
-            return run
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise UsageError(f"{folder} is not empty, and training overwrites nothing. Choose another folder.")
-    except (OSError, ValueError) as error:
-        raise UsageError(f"Cannot train in {folder}: {error}. Choose another folder.") from error
-    return {"data": data}
-
-
 def _rouge(summarizer: Summarizer, pairs: Sequence[tuple[Dialogue, str]]) -> dict[str, float]:
     outputs = [summary.text for summary in summarizer.summarize_many(dialogue for dialogue, _ in pairs)]
     scores = overlap_scores(outputs, [[reference] for _, reference in pairs])
@@ -101,8 +83,3 @@ def _rouge(summarizer: Summarizer, pairs: Sequence[tuple[Dialogue, str]]) -> dic
 
 def _shown(scores: dict[str, float]) -> str:
     return ", ".join(f"{name} {value}" for name, value in scores.items())
-
-
-def _write(path: Path, fields: dict[str, Any]) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")

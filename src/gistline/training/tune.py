@@ -19,6 +19,7 @@ from gistline.files import replacing
 from gistline.runtime.checkpoint import ADAPTER_FILE, Checkpoint
 from gistline.training.adapter import adapted_model, save_adapter, trainable, untuned
 from gistline.training.lessons import Pair
+from gistline.training.runs import STATE_FILE
 
 
 class Epoch(NamedTuple):
@@ -32,7 +33,6 @@ class Batch(NamedTuple):
     replayed: bool
 
 
-STATE_FILE = "state.safetensors"
 _BATCH_TOKENS = 1100
 _BATCHES_PER_STEP = 2  # a batch is of like lengths, so mostly of one task; a step should mix them
 _WARM_UP_STEPS = 20
