@@ -76,8 +76,8 @@ def read_participants(paths: Sequence[str | os.PathLike[str]], options: Options 
 @contextmanager
 def _without_cycle_collection() -> Iterator[None]:
     """Reading makes millions of objects and no cycles. Searching them for cycles is only a cost."""
-    was_on = gc.isenabled()
-    gc.disable()
+    if was_on := gc.isenabled():  # or another thread is reading, and will turn it on again
+        gc.disable()
     try:
         yield
     finally:

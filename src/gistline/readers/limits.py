@@ -23,8 +23,8 @@ def refuse_above(limit: int, amount: int, what: str) -> None:
 class Allowance:
     """What may still be unpacked from one file, by all the archives in it together."""
 
-    def __init__(self, packed: int) -> None:
-        self.limit = min(BYTES, max(BYTES_AT_ANY_RATIO, packed * PACKING_RATIO))
+    def __init__(self, packed: int, most: int) -> None:
+        self.limit = min(most, max(BYTES_AT_ANY_RATIO, packed * PACKING_RATIO))
         self.spent = 0
 
     def spend(self, size: int) -> None:

@@ -54,6 +54,7 @@ class Options:
     language: str | None = None  # of a recording; detected if None
     rttm: str | None = None  # a file that says who speaks when
     progress: Callable[[float], None] | None = None  # called with the share of a recording that is done
+    max_bytes: int = limits.BYTES  # of text, and of all that is unpacked
 
 
 @dataclass
@@ -123,7 +124,7 @@ class Source:
 
     def _check_size(self) -> None:
         """Count in chunks, so that a refusal needs no memory."""
-        limits.refuse_above(limits.BYTES, self.size, "bytes")
+        limits.refuse_above(self.options.max_bytes, self.size, "bytes")
         if self.size <= limits.LINES:
             return
         is_json = _JSON_START.match(self.rewound().read(4096).decode("ascii", "ignore").replace("\0", ""))
@@ -164,7 +165,7 @@ class Source:
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:
-        self.allowance = self.allowance or limits.Allowance(self.size)
+        self.allowance = self.allowance or limits.Allowance(self.size, self.options.max_bytes)
         with unpacking("zip"):
             return zipfile.ZipFile(self.rewound())
 

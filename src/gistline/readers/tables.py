@@ -167,14 +167,14 @@ def read_parquet(source: Source) -> Iterator[Dialogue | Source]:
     import pyarrow.parquet
 
     records: list[Record] = []
-    allowance = limits.Allowance(source.size)
+    allowance = limits.Allowance(source.size, source.options.max_bytes)
     with unpacking("Parquet", pyarrow.ArrowException):
         table = pyarrow.parquet.ParquetFile(source.rewound())
         limits.refuse_above(limits.LINES, table.metadata.num_rows, "rows")
         names = table.schema_arrow.names
         columns = recognize(names)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
-        limits.Allowance(source.size).spend(sum(group.total_byte_size for group in groups))
+        limits.Allowance(source.size, source.options.max_bytes).spend(sum(group.total_byte_size for group in groups))
         if "text" in columns:
             for batch in table.iter_batches(256, columns=sorted(set(columns.values())), use_threads=False):
                 allowance.spend(batch.nbytes)  # a repeated value is stored once, so the sizes above miss it
