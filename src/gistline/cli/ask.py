@@ -3,6 +3,7 @@
 import argparse
 
 from gistline.cli import inputs, output, settings
+from gistline.render import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,9 @@ def run(args: argparse.Namespace) -> int:
     output.refuse_to_overwrite([args.file], args.output)
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
-    dialogues = inputs.dialogues([args.file], args, failures)
-    output.write_summaries((summarizer.ask(dialogue, args.question) for dialogue in dialogues), args, failures)
+    reports = (
+        Report(summarizer.ask(dialogue, args.question), summarizer.shown(dialogue), args.question)
+        for dialogue in inputs.dialogues([args.file], args, failures)
+    )
+    output.write_reports(reports, args, failures)
     return failures.status

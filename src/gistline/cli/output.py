@@ -7,11 +7,10 @@ from pathlib import Path
 
 from gistline.errors import GistlineError, UsageError
 from gistline.files import replacing
-from gistline.render import FORMATS
-from gistline.render.layout import one_line
-from gistline.summary import Summary
+from gistline.render import FORMATS, encoded, render
+from gistline.render.layout import Report, one_line
 
-_SUFFIXES = {".json": "json", ".jsonl": "json", ".md": "markdown"}
+_SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
 
 def complain(error: GistlineError) -> None:
@@ -52,22 +51,27 @@ def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
         raise UsageError(f"{output} is also an input. Give -o another path, so that the conversation is kept.")
 
 
-def write_summaries(summaries: Iterable[Summary], args: argparse.Namespace, failures: Failures) -> None:
+def write_reports(reports: Iterable[Report], args: argparse.Namespace, failures: Failures) -> None:
     name = args.format or _SUFFIXES.get(args.output.suffix.lower() if args.output else "", "text")
-    gap = "" if name == "json" else "\n"
-    texts = (gap * bool(n) + FORMATS[name](summary, args.evidence) for n, summary in enumerate(summaries))
     if args.output:
-        write_file(texts, args.output, failures)
-        return
-    for text in texts:
-        print(text, end="", flush=True)
+        write_file(render(reports, name, args.evidence), args.output, failures)
+    elif sys.stdout.isatty() and name == "text":
+        from gistline.render import terminal
+
+        terminal.show(reports, args.evidence)
+    elif sys.stdout.isatty() and name == "docx":
+        raise UsageError("A Word document cannot be shown in a terminal. Add -o summary.docx.")
+    else:
+        for part in render(reports, name, args.evidence):
+            sys.stdout.buffer.write(part)
+            sys.stdout.buffer.flush()
 
 
-def write_file(texts: Iterable[str], path: Path, failures: Failures) -> None:
+def write_file(parts: Iterable[str | bytes], path: Path, failures: Failures) -> None:
     existed = path.is_file()
     try:
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
-            written = sum(map(file.write, texts))
+        with replacing(path) as draft, draft.open("wb") as file:
+            written = sum(map(file.write, map(encoded, parts)))
             if failures.status and (existed or not written):
                 kept = "was left as it was" if existed else "was not written"
                 raise GistlineError(f"{path} {kept}, because some input failed. Mend or leave out that input.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gistline.cli import output
 from gistline.readers.source import opened
+from gistline.render import Report
 from gistline.render.saved import load_summaries
 
 
@@ -17,5 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with sys.stdin.buffer if args.file == "-" else opened(Path(args.file)) as file:
         summaries = load_summaries(file, args.file)
-    output.write_summaries(summaries, args, output.Failures())
+    output.write_reports(map(Report, summaries), args, output.Failures())
     return 0

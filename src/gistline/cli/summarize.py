@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gistline.cli import inputs, output, settings
+from gistline.dialogue import Dialogue
 from gistline.errors import InputError
-from gistline.summary import Summary
+from gistline.render import Report
 
 _AT_ONCE = 128  # conversations; enough to fill the model's batches
 
@@ -23,17 +24,20 @@ def run(args: argparse.Namespace) -> int:
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
 
-    def summaries() -> Iterator[Summary]:
+    def summarize(group: list[Dialogue]) -> Iterator[Report]:
+        return map(Report, summarizer.summarize_many(group), map(summarizer.shown, group))
+
+    def reports() -> Iterator[Report]:
         dialogues = inputs.dialogues(args.files, args, failures)
         while group := list(islice(dialogues, _AT_ONCE)):
             try:
-                yield from summarizer.summarize_many(group)
+                yield from summarize(group)
             except InputError:  # one of them cannot be filtered as asked; find it and do the rest
                 for dialogue in group:
                     try:
-                        yield summarizer.summarize(dialogue)
+                        yield from summarize([dialogue])
                     except InputError as error:
                         failures(error)
 
-    output.write_summaries(summaries(), args, failures)
+    output.write_reports(reports(), args, failures)
     return failures.status

@@ -1,14 +1,19 @@
 """Markdown, in which nothing that was said becomes markup."""
 
 import re
+from collections.abc import Iterable, Iterator
 
-from gistline.render.layout import caption, citation, one_line, sections, spoken
+from gistline.render.layout import Report, caption, citation, one_line, paragraphs, sections, spoken
 from gistline.summary import Summary
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]|(?<=\d)[.)](?= )|(?<=\w):(?=//)|(?<=www)\.")
 
 
-def render(summary: Summary, evidence: bool = False) -> str:
+def write(reports: Iterable[Report], evidence: bool) -> Iterator[str]:
+    return paragraphs(_render(report.summary, evidence) for report in reports)
+
+
+def _render(summary: Summary, evidence: bool) -> str:
     lines = [f"# {_escaped(summary.id)}", "", f"*{_escaped(caption(summary))}*"]
     for note in summary.notes:
         lines += ["", f"> {_escaped(note)}"]

@@ -1,10 +1,16 @@
-"""Plain text, for a terminal."""
+"""Plain text, for a pipe or a file."""
 
-from gistline.render.layout import caption, citation, one_line, sections, spoken
+from collections.abc import Iterable, Iterator
+
+from gistline.render.layout import Report, caption, citation, one_line, paragraphs, sections, spoken
 from gistline.summary import Summary, Verdict
 
 
-def render(summary: Summary, evidence: bool = False) -> str:
+def write(reports: Iterable[Report], evidence: bool) -> Iterator[str]:
+    return paragraphs(_render(report.summary, evidence) for report in reports)
+
+
+def _render(summary: Summary, evidence: bool) -> str:
     lines = [one_line(f"{summary.id} ({caption(summary)})"), *map(one_line, summary.notes)]
     for heading, groups in sections(summary):
         lines += ["", one_line(heading)]
