@@ -26,7 +26,11 @@ _EXAMPLE = (
     "Odile: The kiln is broken again.\nBram: I'll call the repairer on Monday.\n"
     "Odile: They're shut on Mondays.\nBram: ok, Tuesday then"
 )
-_EXAMPLE_POINTS = (KeyPoint("news", "What happened"), KeyPoint("action", "What someone will do"))
+_EXAMPLE_POINTS = (
+    KeyPoint("news", "What happened"),
+    KeyPoint("price", "What something costs"),  # shows that a label may go unused
+    KeyPoint("action", "What someone will do"),
+)
 _EXAMPLE_NOTES = (
     f"{TITLE}: Broken kiln\nnews: Odile reports that the kiln is broken again.\n"
     "action: Bram will call the repairer on Tuesday."
@@ -79,7 +83,7 @@ def messages(lines: Sequence[Line], task: Task, language: Language, translated: 
         passage.append(f"[{number}] " * translated + _inert(line.text))
     request = [task.request]
     if task.may_be_empty:
-        request.append(f'If it has nothing for this, write "{NOTHING}".')
+        request.append(f'Only if the conversation says nothing of it, write "{NOTHING}".')
     if translated:
         request += [f"Write in {language.name}.", _CITE]
     elif language.code != "en":
@@ -139,7 +143,8 @@ def _described(point: KeyPoint) -> KeyPoint:
     """A built-in key with no description keeps its built-in meaning."""
     if point.description or not is_built_in(point):
         return point
-    return next(known for kind in KINDS for known in built_in(kind).points if known.key == point.key)
+    known = next(known for kind in KINDS for known in built_in(kind).points if known.key == point.key)
+    return replace(point, description=known.description)
 
 
 def _inert(text: str) -> str:
