@@ -98,7 +98,8 @@ def _common_words(sources: Sources) -> list[str]:
 
 def _kinds(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
-    for example in sources.authored + sources.ami + sources.qmsum + sources.mts_dialog[::3] + sources.aci_bench:
+    real = sources.ami + sources.qmsum + sources.mts_dialog[::2] + sources.aci_bench
+    for example in sources.authored + sources.kinds + real:
         turns = example.dialogue.turns
         yield kind_features(Transcript(example.dialogue)), example.kind
         # Also with nameless speakers, and for a long one only a stretch of it.

@@ -1,10 +1,12 @@
 """The data that shipped weights may learn from: licensed for it, and in no evaluation."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from gistline.evaluation.corpora import authored, load_corpus
+from gistline.evaluation.corpora.chats import labelled_lines
 from gistline.evaluation.example import Example
 from gistline.training.excerpts import Excerpt, LabelledDraft, load_drafts, load_excerpts
 
@@ -25,6 +27,12 @@ class Sources:
     @cached_property
     def authored(self) -> list[Example]:
         return list(map(authored.example, self.rows))
+
+    @cached_property
+    def kinds(self) -> list[Example]:
+        """Short dialogues with no label but their kind."""
+        rows = map(json.loads, (self.data / "kinds.jsonl").read_bytes().splitlines())
+        return [Example(labelled_lines(row["dialogue"].split("\n"), ""), row["kind"], ()) for row in rows]
 
     @cached_property
     def ami(self) -> list[Example]:
