@@ -17,14 +17,15 @@ _BRIEF_WORDS = 100
 _BRIEF_SENTENCES = 3  # for a short conversation
 
 
-def points(plan: Plan, checked: list[Checked]) -> tuple[Point, ...]:
+def points(plan: Plan, checked: list[Checked], language: str) -> tuple[Point, ...]:
+    """`language` is that of the written sentences."""
     kept = _shortened(plan, _distinct(plan, checked))
     if plan.template.order == "template" and plan.length == "full":
         # Keys that share a heading (as in a SOAP note) keep the template's order within it.
         rank = {key: place for place, key in enumerate(plan.template.keys)}
         kept.sort(key=lambda sentence: rank.get(sentence.key, -1))
     starts = [topic.start for topic in plan.topics]
-    return tuple(_point(plan, sentence, bisect_right(starts, sentence.evidence[0]) - 1) for sentence in kept)
+    return tuple(_point(plan, told, bisect_right(starts, told.evidence[0]) - 1, language) for told in kept)
 
 
 def topics(plan: Plan, draft: Draft) -> tuple[Topic, ...]:
@@ -32,17 +33,16 @@ def topics(plan: Plan, draft: Draft) -> tuple[Topic, ...]:
     transcript = plan.transcript
     starts = [0, *(transcript[topic.start].turn for topic in plan.topics[1:]), len(transcript.dialogue.turns)]
     return tuple(
-        Topic(_title(plan, draft.titles.get(number, ""), topic), starts[number], starts[number + 1] - 1)
-        for number, topic in enumerate(plan.topics)
+        Topic(_title(plan, draft, number), starts[number], starts[number + 1] - 1) for number in range(len(plan.topics))
     )
 
 
-def _title(plan: Plan, written: str, topic: range) -> str:
-    """A title is checked too: its names and numbers, and one of its words at least, were said."""
-    transcript = plan.transcript
+def _title(plan: Plan, draft: Draft, number: int) -> str:
+    """A title is checked too: its names and numbers were said and, unless it is translated, one of its words."""
+    transcript, topic, written = plan.transcript, plan.topics[number], draft.titles.get(number, "")
     if written and len(written.split()) <= 8:
-        claim = Claim.of(written, transcript)
-        related = [index for index in topic if claim.stems & transcript[index].stems]
+        claim = Claim.of(written, transcript, english=plan.language == "en" and not draft.language)
+        related = [index for index in topic if draft.language or claim.stems & transcript[index].stems]
         if related and not claim.missing(transcript, related):
             return capitalized(written)
     return keyword_title(transcript, topic)
@@ -89,10 +89,14 @@ def _shortened(plan: Plan, checked: list[Checked]) -> list[Checked]:
     return [sentence for sentence in checked if sentence in kept]
 
 
-def _point(plan: Plan, sentence: Checked, topic: int) -> Point:
+def _point(plan: Plan, sentence: Checked, topic: int, language: str) -> Point:
     transcript = plan.transcript
     owner = due = None
-    if sentence.key == ACTION:
+    if sentence.key == ACTION and (plan.language if sentence.quoted else language) != "en":
+        # With no grammar to go by, the owner is the speaker whose name opens a written sentence.
+        opening = (label for match, label in transcript.cast.mentions(sentence.text) if not match.start())
+        owner = None if sentence.quoted else next(opening, None)
+    elif sentence.key == ACTION:
         said = transcript[sentence.evidence[0]]
         owner = (
             spoken_owner(said, transcript.cast) if sentence.quoted else written_owner(sentence.text, transcript.cast)

@@ -37,7 +37,8 @@ def _is_english(plan: Plan, draft: Draft) -> bool:
 
 def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -> Summary:
     dialogue = plan.transcript.dialogue
-    points = compose.points(plan, checked)
+    language = plan.language if all(told.quoted for told in checked) else draft.language or plan.language
+    points = compose.points(plan, checked, language)
     notes = list(draft.notes)
     if not engine.can_write(plan.language):
         notes.append(
@@ -52,7 +53,7 @@ def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -
     return Summary(
         id=dialogue.id,
         kind=plan.template.name,
-        language=plan.language,
+        language=language,
         points=points,
         topics=compose.topics(plan, draft) if dialogue.turns else (),
         turns=TurnCounts(len(dialogue.turns), sum(turn.private for turn in dialogue.turns)),

@@ -55,12 +55,12 @@ def _quotable(plan: Plan, case: Case, told: set[int]) -> int | None:
         return None
     standing = [later for index in cited for later in plan.revised.get(index, [index])]
     worth = plan.weights[standing] * [1.5 if index == cited[0] else 1 for index in standing]
-    if case.point.key == ACTION:
+    if case.point.key == ACTION and plan.language == "en":
         chances = key_chances(plan.transcript, standing, plan.template)[:, plan.template.keys.index(ACTION)]
         worth = np.where(chances >= _QUOTED_ACTION, chances, 0.0)
     index = standing[int(worth.argmax())]
     is_news = index not in told or case.point.key == ACTION
-    return index if is_news and (plan.question or worth.max() >= _QUOTED_WEIGHT) else None
+    return index if is_news and (plan.question or plan.language != "en" or worth.max() >= _QUOTED_WEIGHT) else None
 
 
 def _later_facts(finding: Finding, index: int) -> list[int]:

@@ -27,7 +27,7 @@ def detect_language(words: Sequence[str]) -> str:
     language, confidence = _identifier().classify(" ".join(sample))
     # A few terse words ("Deploy Friday? ok") look like many languages.
     unsure = confidence < 0.9 and all(word.isascii() for word in sample) and (english or len(sample) < 12)
-    return "en" if unsure else str(language)
+    return "en" if unsure or language == "zxx" else str(language)
 
 
 @cache
