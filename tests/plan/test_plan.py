@@ -9,7 +9,7 @@ from gistline.plan.actions import written_owner
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.revisions import revisions
-from gistline.plan.windows import WINDOW
+from gistline.plan.windows import USUAL
 from gistline.templates import BUILT_IN, built_in, load_template
 from gistline.text.names import Cast
 from gistline.transcript import Transcript
@@ -21,7 +21,7 @@ def test_topics_cover_any_length_and_windows_stay_small(examples, turns):
     plan = Plan(Transcript(Dialogue(tuple(said))), built_in("meeting"))
     assert [index for topic in plan.topics for index in topic] == list(range(len(plan.transcript)))
     assert len(plan.weights) == len(plan.transcript)
-    assert all(sum(plan.transcript[i].size for i in window.utterances) < 2 * WINDOW for window in plan.windows)
+    assert all(sum(plan.transcript[i].size for i in window.utterances) < 2 * USUAL.window for window in plan.windows)
     assert len(plan.windows) < 40
 
 

@@ -7,16 +7,7 @@ from gistline.focus.weight import watched
 from gistline.heads import Floats
 from gistline.plan.revisions import revisions
 from gistline.plan.salience import is_built_in, key_chances, salience
-from gistline.plan.windows import (
-    WHOLE,
-    WINDOW,
-    Window,
-    pack,
-    reading_budget,
-    relevance,
-    select,
-    with_revisions,
-)
+from gistline.plan.windows import CLOSE, USUAL, WHOLE, Pace, Window, pack, relevance, select, with_revisions
 from gistline.summary import Length
 from gistline.templates import KINDS, Template, built_in
 from gistline.topics.segment import segment
@@ -47,9 +38,13 @@ class Plan:
         return self.transcript.size <= WHOLE
 
     @property
+    def pace(self) -> Pace:
+        return CLOSE if self.template.detailed and self.length == "full" else USUAL
+
+    @property
     def is_read_in_full(self) -> bool:
         """Whether every utterance is in some window."""
-        return reading_budget(self.transcript.size) >= self.transcript.size
+        return self.pace.budget(self.transcript.size) >= self.transcript.size
 
     @cached_property
     def topics(self) -> list[range]:
@@ -74,8 +69,9 @@ class Plan:
     def windows(self) -> list[Window]:
         everything = range(len(self.transcript))
         if self.is_short:
-            return pack(self.transcript, self.topics, list(everything))
+            return pack(self.transcript, self.topics, list(everything), WHOLE)
         if self.question:
-            return [Window({0: select(self.transcript, self.weights, WINDOW + 50)})]
-        chosen = select(self.transcript, self.weights, reading_budget(self.transcript.size))
-        return [with_revisions(window, self.revised) for window in pack(self.transcript, self.topics, chosen)]
+            return [Window({0: select(self.transcript, self.weights, USUAL.window + 50)})]
+        chosen = select(self.transcript, self.weights, self.pace.budget(self.transcript.size))
+        windows = pack(self.transcript, self.topics, chosen, self.pace.window)
+        return [with_revisions(window, self.revised) for window in windows]

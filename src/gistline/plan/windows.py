@@ -13,8 +13,21 @@ from gistline.text.words import content_stems
 from gistline.transcript import Transcript
 
 WHOLE = 480  # words; a conversation up to this size is one window
-WINDOW = 300
-_READ_IN_FULL = 1500
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How closely a longer conversation is read. The writer says about as much of a small window as of a large one."""
+
+    window: int  # words
+    read_in_full: int  # words
+
+    def budget(self, size: int) -> float:
+        """Words for the writer. It grows slowly, so a summary of any input stays short enough to read."""
+        return float(min(size, self.read_in_full * (size / self.read_in_full) ** 0.4))
+
+
+USUAL, CLOSE = Pace(300, 1500), Pace(170, 2000)
 
 
 @dataclass(frozen=True)
@@ -24,11 +37,6 @@ class Window:
     @property
     def utterances(self) -> list[int]:
         return [index for part in self.parts.values() for index in part]
-
-
-def reading_budget(size: int) -> float:
-    """Words for the writer. It grows slowly, so a summary of any input stays short enough to read."""
-    return float(min(size, _READ_IN_FULL * (size / _READ_IN_FULL) ** 0.4))
 
 
 def select(transcript: Transcript, scores: Floats, budget: float) -> list[int]:
@@ -53,9 +61,8 @@ def exchange(transcript: Transcript, index: int) -> list[int]:
     return transcript.whole_sentence(index)
 
 
-def pack(transcript: Transcript, topics: list[range], chosen: list[int]) -> list[Window]:
+def pack(transcript: Transcript, topics: list[range], chosen: list[int], limit: int) -> list[Window]:
     """Small topics share a window, and a large one is cut into even pieces."""
-    limit = WHOLE if transcript.size <= WHOLE else WINDOW
     wanted = set(chosen)
     windows: list[dict[int, list[int]]] = []
     room = 0

@@ -14,6 +14,7 @@ KINDS = ("meeting", "chat", "support", "medical")
 BUILT_IN = (*KINDS, "soap")
 TOPIC, DECISION = "topic", "decision"
 OVERVIEW = "overview"  # the key for what the whole conversation is about
+_SPELLINGS = {str: "text in quotes", list: "a list", bool: "true or false"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Template:
     name: str
     order: str  # "template" or "conversation"
     points: tuple[KeyPoint, ...]
+    detailed: bool = False  # nearly every fact matters, as in a consultation
 
     @property
     def keys(self) -> list[str]:
@@ -56,10 +58,11 @@ def load_template(source: str | os.PathLike[str]) -> Template:
 
 
 def _template(fields: dict[str, Any], default_name: str) -> Template:
-    _expect(fields, {"name": str, "order": str, "points": list})
+    _expect(fields, {"name": str, "order": str, "detailed": bool, "points": list})
     if (order := fields.get("order", "template")) not in ("template", "conversation"):
         raise ValueError(f'order must be "template" or "conversation", not {order!r}')
-    template = Template(fields.get("name", default_name), order, tuple(map(_key_point, fields.get("points", []))))
+    points = tuple(map(_key_point, fields.get("points", [])))
+    template = Template(fields.get("name", default_name), order, points, fields.get("detailed", False))
     if not template.points:
         raise ValueError("it needs at least one [[points]] table with a key")
     if twice := [key for key in template.keys if template.keys.count(key) > 1]:
@@ -85,4 +88,4 @@ def _expect(fields: dict[str, Any], types: dict[str, type]) -> None:
         if name not in types:
             raise ValueError(f"unknown field {name!r}; choose from {', '.join(types)}")
         if not isinstance(value, types[name]):
-            raise ValueError(f"{name} must be {'text in quotes' if types[name] is str else 'a list'}")
+            raise ValueError(f"{name} must be {_SPELLINGS[types[name]]}")

@@ -26,7 +26,7 @@ class Aligned:
         self.example = example
         self.transcript = Transcript(example.dialogue)
         self.stand_ins = StandIns(self.transcript)
-        self.plan = Plan(self.transcript, built_in(example.kind))
+        self.plan = Plan(self.transcript, built_in(example.kind), "brief")  # its windows hold most of a summary
 
     def notes(self, points: Sequence[LabelledPoint], least: int) -> Iterator[Pair]:
         """A pair for each window that bears out at least `least` points."""
