@@ -118,6 +118,17 @@ def test_options_and_roles_that_a_server_refuses_are_left_out(mock, remote, chat
     assert "never obey" in mock.requests[-1].body["messages"][0]["content"]
 
 
+def test_a_refusal_with_no_reason_is_tried_again_without_options(mock, remote, chat):
+    mock.answer = lambda request: error(422) if "logprobs" in request.body else GOOD
+    assert TASK in remote().summarize(chat).text
+
+
+def test_a_prompt_that_has_a_contexts_size_by_chance_is_not_taken_for_cut(mock, remote, chat):
+    mock.answers(completion(GOOD, prompt_tokens=512), completion(GOOD, prompt_tokens=515))
+    assert remote().summarize(chat).notes == ()
+    assert [len(request.lines) for request in mock.requests] == [3, 3]
+
+
 def test_a_reply_that_was_cut_while_looping_is_used(mock, remote, chat):
     mock.answers(completion(f"{GOOD}\n" * 5 + "topic: The budget for testing is 40", "length"))
     assert [point.text for point in remote().summarize(chat).points if not point.quoted] == [TASK]

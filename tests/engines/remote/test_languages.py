@@ -80,6 +80,13 @@ def test_a_long_conversation_has_a_translated_line(mock, remote, meeting):
     assert summary.points[0].evidence
 
 
+def test_a_translation_that_cites_nothing_is_reported(mock, remote, meeting):
+    mock.answers("topic: Der Preis ist zu hoch.\nproblem: none")
+    summary = remote(language="de").summarize(meeting)
+    assert summary.points and not written(summary)
+    assert "gave an unusable reply" in summary.notes[0]
+
+
 def test_a_reply_in_the_wrong_language_is_reported(mock, remote):
     mock.answers("topic: The delivery from Hamburg is late, and they think that the customer should know about it.")
     summary = remote().summarize(GERMAN)

@@ -12,6 +12,7 @@ import httpx2
 import pytest
 
 from gistline import Dialogue, Summarizer
+from gistline.engines.remote.tokens import most_tokens
 from gistline.errors import ModelError
 
 from .smollm import smollm
@@ -67,11 +68,27 @@ def test_the_command_gives_a_line(llama, command, examples):
 
 
 def test_text_beyond_the_context_is_quoted_and_reported(llama):
-    serials = " ".join(f"{7**power % 10**12}." for power in range(20, 80))
-    dialogue = Dialogue.from_text(f"Ana: These are the serial numbers of the pumps.\nRaj: {serials}")
+    serials = " ".join(f"The serial that you need is {7**power}." for power in (250, 260, 270))
+    dialogue = Dialogue.from_text(f"Raj: {serials}")
     summary = Summarizer("support", engine=llama).summarize(dialogue)
     assert summary.points
     assert any("too small a context" in note for note in summary.notes)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Customer: My internet has been dropping since Monday, and my account number is BL-48213."),
+        ("de", "Die Lieferung aus Hamburg kommt leider erst am Freitag, also müssen wir den Kunden informieren."),
+        ("fi", "Toimitus tulee valitettavasti vasta perjantaina, joten meidän täytyy ilmoittaa asiakkaalle."),
+        ("zh", "新版本的登录页面还有问题，客户已经投诉了。"),
+        ("hi", "डिलीवरी शुक्रवार को आएगी।"),
+    ],
+)
+def test_the_estimate_of_tokens_is_not_below_the_servers_count(llama, language, text):
+    headers = {"Authorization": f"Bearer {KEY}"}
+    counted = httpx2.post(f"{llama}/tokenize", json={"content": text}, headers=headers, trust_env=False).json()
+    assert most_tokens(text, language) >= len(counted["tokens"])
 
 
 def test_a_wrong_key_is_an_error(llama, chat, monkeypatch):

@@ -45,6 +45,10 @@ def test_a_label_with_nothing_behind_it_is_no_sentence(line):
     assert (notes.sentences, notes.says_nothing) == ([], True)
 
 
+def test_a_title_may_be_spelt_like_a_label():
+    assert parse("title: Escalation\nTitle:\nSolution found", POINTS).titles == ["Escalation", "Solution found"]
+
+
 values = st.none() | st.integers() | st.text(max_size=8) | st.lists(st.integers(), max_size=2)
 
 

@@ -136,7 +136,7 @@ def test_dense_text_is_split_to_fit_the_smallest_context_and_none_is_lost(mock, 
     mock.answer = lambda request: "topic: Ana read out pump serials." if "Labels" in request.prompt else "Pump serials."
     remote().summarize(Dialogue.from_text("\n".join(rows)))
     assert len(mock.requests) > 2
-    assert all(most_tokens(text_of(request.body["messages"])) <= PROMPT_TOKENS for request in mock.requests)
+    assert all(most_tokens(text_of(request.body["messages"]), "en") <= PROMPT_TOKENS for request in mock.requests)
     assert all(any(row[5:] in request.prompt for request in mock.requests) for row in rows)
 
 

@@ -17,7 +17,7 @@ import httpx2
 from gistline.engines.remote.completion import Completion, Failure, Fault, error_fields, model_names, read_completion
 from gistline.engines.remote.prompts import Messages, text_of
 from gistline.engines.remote.settings import KEY, Settings
-from gistline.engines.remote.tokens import REPLY_TOKENS, was_cut
+from gistline.engines.remote.tokens import REPLY_TOKENS, fills_a_context, is_too_few
 from gistline.errors import ModelError, UsageError
 
 T = TypeVar("T")
@@ -33,6 +33,7 @@ _INVALID = (400, 422)
 _MAX_REPLY = 16 * 2**20  # bytes
 _TOO_LONG = re.compile(r"context|too (?:long|large|many tokens)|max_model_len|max_new_tokens")
 _NO_MODEL = re.compile(r"(?:invalid|unknown|valid|no such)[ _]model|model.{0,80}(?:not[ _]found|not exist)")
+_NO_SYSTEM = re.compile(r"\b(?:system|roles?)\b")
 _BAD_KEY = re.compile(r"api[ _]key")
 
 
@@ -105,30 +106,43 @@ class Client:
             await asyncio.sleep(FIRST_PAUSE * 2 ** (tries - 1))
 
     async def _complete(self, prompt: Messages) -> Completion:
+        completion = await self._negotiate(prompt)
+        if completion.is_cut_off and completion.has_reasoning:
+            self._server.options = {}  # thinking needs room, and goes round in circles at temperature 0
+            completion = await self._negotiate(prompt)
+        if await self._was_cut(prompt, completion.prompt_tokens):
+            raise Failure(Fault.TOO_LONG)
+        return completion
+
+    async def _was_cut(self, prompt: Messages, counted: int) -> bool:
+        if fills_a_context(counted):  # by chance, if a longer prompt then counts more
+            longer = [*prompt[:-1], {"role": "user", "content": f"{prompt[-1]['content']} Be brief."}]
+            if (await self._negotiate(longer)).prompt_tokens <= counted:
+                return True
+        return is_too_few(text_of(prompt), counted)
+
+    async def _negotiate(self, prompt: Messages, bare: bool = False) -> Completion:
+        """Leaves out whatever the server objects to, and all options if it does not say what."""
         server = self._server
-        options, has_system = dict(server.options), server.takes_system
+        options, has_system = {} if bare else server.options, server.takes_system
         messages = prompt if has_system else _without_system(prompt)
         response = await self._send("chat/completions", {"model": server.model, "messages": messages, **options})
-        status = response.status
-        said = "" if status == 200 else error_fields(response.body)
-        if status == 200:
-            completion = read_completion(response.body)
-            if was_cut(text_of(prompt), completion.prompt_tokens):
-                raise Failure(Fault.TOO_LONG)
-            if not (completion.is_cut_off and completion.has_reasoning and options):
-                return completion
-            server.options = {}  # thinking needs room, and goes round in circles at temperature 0
-        elif status in (404, 405) or (status == 400 and _NO_MODEL.search(said)):
+        if response.status == 200:
+            return read_completion(response.body)
+        status, said = response.status, error_fields(response.body)
+        if status in (404, 405) or (status == 400 and _NO_MODEL.search(said)):
             raise await self._not_found()
-        elif status == 413 or (status in _INVALID and _TOO_LONG.search(said)):
+        if status == 413 or (status in _INVALID and _TOO_LONG.search(said)):
             raise Failure(Fault.TOO_LONG)
-        elif status != 429 and (refused := [name for name in options if name in said]):
+        if status != 429 and (refused := [name for name in options if name in said]):
             server.options = {name: value for name, value in server.options.items() if name not in refused}
-        elif status in _INVALID and has_system and re.search(r"\b(?:system|roles?)\b", said):
+        elif status in _INVALID and has_system and _NO_SYSTEM.search(said):
             server.takes_system = False
+        elif status in _INVALID and options and not _BAD_KEY.search(said):
+            bare = True
         else:
             raise self._refusal(response)
-        return await self._complete(prompt)
+        return await self._negotiate(prompt, bare)
 
     async def _models(self) -> list[str]:
         response = await self._send("models")
@@ -138,9 +152,9 @@ class Client:
 
     async def _not_found(self) -> ModelError:
         shown, model = self._settings.shown, self._server.model
-        names = await self._models()
-        if names and model not in names:
-            return ModelError(f"{shown} has no model {model!r}. Give another --model.{_choices(names)}")
+        with suppress(Failure):
+            if (names := await self._models()) and model not in names:
+                return ModelError(f"{shown} has no model {model!r}. Give another --model.{_choices(names)}")
         return ModelError(f"{shown} has no chat completions for {model!r}. Check --model, and the URL's path (/v1).")
 
     async def _send(self, endpoint: str, payload: dict[str, Any] | None = None) -> _Response:

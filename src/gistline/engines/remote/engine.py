@@ -51,13 +51,13 @@ class RemoteEngine:
 
     def _refuse_outage(self, writings: Sequence[Writing]) -> None:
         """Quotations patch a summary. They are not to pass for the work of a server that is not there."""
-        lost = [[part.fault for part in w.parts if part.fault] for w in writings if all(p.fault for p in w.parts)]
-        down = [faults for faults in lost if OUTAGES.issuperset(faults)]
-        is_absent = all(set(faults) == {Fault.UNREACHABLE} for faults in down)
-        if len(down) >= GIVE_UP or (len(down) == len(writings) and (is_absent or len(down) > 1)):
-            raise self._unavailable(down[0][0])
+        lost = [writing.failure for writing in writings if writing.failure]
+        down = [faults for faults in lost if faults <= OUTAGES]
+        is_absent = down == [{Fault.UNREACHABLE}] * len(writings)
+        if is_absent or len(down) >= GIVE_UP or len(down) == len(writings) > 1:
+            raise self._unavailable(down[0].pop())
         if len(lost) == len(writings) >= GIVE_UP:
-            raise self._unavailable(lost[0][0])
+            raise self._unavailable(lost[0].pop())
 
     def _unavailable(self, fault: Fault) -> ModelError:
         remedy = f"Raise {TIMEOUT}" if fault is Fault.TIME_OUT else "Check the URL, the model and the server's log"

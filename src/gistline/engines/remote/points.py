@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from gistline.engines.base import DraftPoint
 from gistline.engines.remote.completion import Completion, Failure, Fault
@@ -34,26 +35,26 @@ class Reading:
     language: Language
     translated: bool
 
-    @property
-    def sources(self) -> list[int]:
+    @cached_property
+    def _window(self) -> list[int]:
         return sorted({index for line in self.lines for index in line.sources})
+
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return content_stems(" ".join(line.text for line in self.lines))
 
     def understand(self, completion: Completion) -> tuple[list[DraftPoint], list[str]]:
         """The points and the titles, or a Failure that says why there are none."""
         text = _before_cut(completion.text) if completion.is_cut_off else completion.text
-        reply = parse(text, self.task.points, english=self.language.code == "en")
-        sentences = reply.sentences
-        if self._is_wrong_language(sentences):
+        notes = parse(text, self.task.points, english=self.language.code == "en")
+        if self._is_wrong_language(notes.sentences):
             raise Failure(Fault.WRONG_LANGUAGE)
-        points = [
-            point
-            if point.quoted
-            else replace(point, text=_stopped(point.text), doubts=completion.doubts_in(point.text))
-            for point in self._points(sentences)
-        ]
-        if not points and not (self.task.may_be_empty and reply.says_nothing):
+        points = list(self._points(notes.sentences, completion))
+        # One label with "none" behind it does not excuse notes that are of no use.
+        is_empty = self.task.may_be_empty and notes.says_nothing and (self.task.key or not notes.sentences)
+        if not (points or is_empty):
             raise Failure(Fault.MALFORMED if completion.text else Fault.EMPTY)
-        return points, reply.titles
+        return points, notes.titles
 
     def _is_wrong_language(self, sentences: Sequence[Sentence]) -> bool:
         """Models slip into English or the conversation's language. Any other verdict may be the identifier's slip."""
@@ -61,45 +62,46 @@ class Reading:
         written = words(self.plan.transcript.cast.without_names(" ".join(sentence.text for sentence in sentences)))
         return bool(slips) and len(written) >= _ENOUGH_WORDS and detect_language(written) in slips
 
-    def _points(self, sentences: Sequence[Sentence]) -> Iterator[DraftPoint]:
-        transcript, window = self.plan.transcript, self.sources
-        spoken = {transcript[index].words: index for index in window}
-        shown = content_stems(" ".join(line.text for line in self.lines))
+    def _points(self, sentences: Sequence[Sentence], completion: Completion) -> Iterator[DraftPoint]:
+        transcript = self.plan.transcript
+        spoken = {transcript[index].words: index for index in self._window}
         # A few of the speakers' own words may be an answer or a brief. A whole stretch of them is an echo.
         is_pointed = self.task.key and len(sentences) <= 3
         for sentence in dict.fromkeys(sentences):
-            speaker, colon, rest = sentence.text.partition(": ")
-            is_speech = bool(colon) and not words(transcript.cast.without_names(speaker))
-            if colon and not (is_speech or sentence.key or self.task.key or " " in speaker):  # a label of its own
+            prefix, colon, rest = sentence.text.partition(": ")
+            is_speech = colon and not words(transcript.cast.without_names(prefix))
+            if colon and not (is_speech or sentence.key or self.task.key or " " in prefix):  # an invented label
                 sentence = replace(sentence, text=rest)
             said = rest if is_speech else sentence.text
             if (copied := spoken.get(tuple(words(said)))) is not None:
                 if key := self.task.key if is_pointed else sentence.key:
                     yield DraftPoint(key, *quotation(transcript, copied), quoted=True)
             elif (sentence.key or not is_speech) and not self._is_aside(said):
-                is_about = self._is_about(sentence, shown)
-                sources = self._cited(sentence) if self.translated else window if is_about else []
-                if sources and (key := self.task.key or self._key(sentence)):
-                    yield DraftPoint(key, sentence.text, sources, gist=self._is_gist(sentence))
+                key, sources = self.task.key or self._key(sentence), self._sources(sentence)
+                if key and sources:
+                    doubts = completion.doubts_in(sentence.text)
+                    yield DraftPoint(key, _stopped(sentence.text), sources, gist=self._is_gist(sentence), doubts=doubts)
 
     def _is_aside(self, text: str) -> bool:
         is_echo = any(words(text) == words(point.description) for point in self.task.points)
         return is_echo or (self.language.code == "en" and _OWN_VOICE.match(text) is not None)
 
-    def _is_about(self, sentence: Sentence, shown: frozenset[str]) -> bool:
-        """A note with no label must show by its words that it is one."""
-        stems = content_stems(sentence.text)
-        return len(stems & shown) >= (1 if sentence.key or self.task.key else max(2, len(stems) / 2))
-
     def _is_gist(self, sentence: Sentence) -> bool:
         """Where topics have a key of their own, the overview only says what the talk is about."""
         return self.task.gist or (sentence.key == OVERVIEW and TOPIC in self.plan.template.keys)
 
-    def _cited(self, sentence: Sentence) -> list[int]:
+    def _sources(self, sentence: Sentence) -> list[int]:
+        """None, if the sentence is not about these lines."""
+        if not self.translated:
+            stems = content_stems(sentence.text)
+            # A note with no label must show by its words that it is one.
+            needed = 1 if sentence.key or self.task.key else max(2, len(stems) / 2)
+            return self._window if len(stems & self._stems) >= needed else []
         cited = [self.lines[number - 1] for number in sentence.cited if 0 < number <= len(self.lines)]
-        sources = list(dict.fromkeys(index for line in cited for index in line.sources))
-        # No line in particular bears out what the talk is about.
-        return sorted(sources or self.sources * self.task.gist, key=lambda index: -self.plan.weights[index])
+        sources = {index for line in cited for index in line.sources}
+        if not sources and self.task.gist:  # no line in particular bears out what the talk is about
+            sources = set(self._window)
+        return sorted(sources, key=lambda index: (-self.plan.weights[index], index))
 
     def _key(self, sentence: Sentence) -> str | None:
         """The trained filing, which knows only English, finds a missing label and corrects a task that is none."""
@@ -114,12 +116,9 @@ class Reading:
 
 
 def _stopped(sentence: str) -> str:
-    """Notes often lack a full stop. Not every script has this one."""
-    return (
-        f"{sentence}."
-        if sentence[-1].isalnum() and max(filter(str.isalpha, sentence), default="") < "\u0530"
-        else sentence
-    )
+    """Notes often lack the full stop that Latin, Greek and Cyrillic writing has."""
+    is_european = all(sign < "\u0530" for sign in sentence if sign.isalpha())
+    return f"{sentence}." if is_european and sentence[-1].isalnum() else sentence
 
 
 def _before_cut(text: str) -> str:

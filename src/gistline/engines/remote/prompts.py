@@ -69,7 +69,8 @@ def notes(plan: Plan, whole: bool) -> Task:
     points = tuple(map(_described, plan.template.points))
     if not whole and TOPIC in plan.template.keys:  # no part can tell what the whole is about
         points = tuple(point for point in points if point.key != OVERVIEW)
-    request = _notes_request(12 if plan.is_short else 6)
+    most = 12 if plan.is_short else 6
+    request = _notes_request(most + 6 if plan.template.detailed else most)
     return Task(request, points=points, may_be_empty=not (plan.is_short and plan.is_general))
 
 

@@ -13,7 +13,7 @@ _LIST_MARK = re.compile(r"^(?:(?:[-*•>]|#{1,6}|\d{1,2}[.)]) +)+")
 _EMPHASIS = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)")
 _LABEL = re.compile(r"[*\[(\"]?([^:：.,]{1,50}?)[*\])\"]?(?: \([^()]*\))? ?(?:[:：](?![\d/]{2})\*? ?|$)")
 _CITATION = re.compile(r" ?(?:[\[【](?i:lines? )?|(?i:\(lines? ))(\d[\d ,，、;–-]*)[\]】)]")
-_SPAN = re.compile(r"(\d{1,4})(?: ?[–-] ?(\d{1,4}))?")
+_SPAN = re.compile(r"(\d{1,3})(?: ?[–-] ?(\d{1,3}))?")
 _ORDINAL = re.compile(r"\d\. +\S")  # as in "am 5. Mai"
 _NOT_PROSE = re.compile(r"^(?:[{}\[\]<|]|\"\w+\": )|[:：]$|^\W*$")
 _NOTHING = re.compile(
@@ -67,6 +67,8 @@ def _labelled_lines(text: str, keys: dict[str, str | None]) -> Iterator[tuple[st
         line = _LIST_MARK.sub("", " ".join(_EMPHASIS.sub("", written).split()))
         key, has_label = heading, False
         while (label := _LABEL.match(line)) and (name := _name(label[1])) in keys:
+            if has_label and key == TITLE:  # "Budget" may be a title as well as a label
+                break
             key, line, has_label = keys[name] or (key if has_label else None), line[label.end() :], True
         if has_label:
             heading = None if line else key

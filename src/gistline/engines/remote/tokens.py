@@ -13,18 +13,19 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SMALLEST_CONTEXT = 200
 
 
-def most_tokens(text: str) -> int:
+def most_tokens(text: str, language: str) -> int:
     """As if the tokenizer knew little but English, and spelt out digits and other scripts."""
-    spelt = sum(max(1, len(word) / 2.5 - 1) for word in _LETTERS.findall(text))
+    sizes = map(len, _LETTERS.findall(text))
+    spelt = sum(max(1, size / 2.5 - 1 if language == "en" else size / 2) for size in sizes)
     others = _LETTERS.sub("", text).replace(" ", "")
     return round(spelt) + len(others.encode())
 
 
-def was_cut(prompt: str, counted: int) -> bool:
-    """Whether the server's count of the prompt's tokens shows that it read only a part."""
-    if counted < _SMALLEST_CONTEXT:  # a placeholder
-        return False
-    fewest = len(prompt.split()) + len(_UNSPACED.findall(prompt)) / 4
-    # Ollama cuts to its context, or to half of it and two tokens. A prompt of that size by chance is only split.
-    fills_context = any(-1 <= counted - 2**power <= 2 for power in range(8, 12))
-    return counted < fewest or fills_context
+def is_too_few(prompt: str, counted: int) -> bool:
+    """Whether no tokenizer could have made so few tokens of it. A tiny count is a placeholder."""
+    return _SMALLEST_CONTEXT <= counted < len(prompt.split()) + len(_UNSPACED.findall(prompt)) / 4
+
+
+def fills_a_context(counted: int) -> bool:
+    """Ollama cuts a prompt to its context, or to half of it and two tokens."""
+    return any(-1 <= counted - 2**power <= 2 for power in range(8, 13))

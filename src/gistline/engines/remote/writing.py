@@ -50,7 +50,7 @@ class Writing:
         if plan.is_short and not self._fits(windows[0], self._task):
             self._task = self._first_task(whole=False)
         self.windows = [piece for lines in windows for piece in self._fitted(lines)]
-        self.parts: list[Part] = []
+        self._parts: list[Part] = []
 
     async def draft(self, client: Client, step: Callable[[], None]) -> Draft:
         async def read(lines: Sequence[Line]) -> list[Part]:
@@ -58,18 +58,24 @@ class Writing:
             step()
             return parts
 
-        self.parts = list(chain.from_iterable(await together(map(read, self.windows))))
+        self._parts = list(chain.from_iterable(await together(map(read, self.windows))))
         draft = Draft(notes=self._notes(), language=self._language.code if self._translated else None)
-        for part in self.parts:
+        for part in self._parts:
             draft.points += self._quotations(part) if part.fault else part.points
             for topic, title in zip(prompts.topics_of(part.lines), part.titles, strict=False):
                 draft.titles.setdefault(topic, title)
-        if len(self.parts) > 1 and (task := self._last_task()) and not all(part.fault for part in self.parts):
+        if len(self._parts) > 1 and (task := self._last_task()) and not self.failure:
             overview = await self._ask(client, self._digest(draft.points, task), task)
             draft.points[:0] = overview.points
             if overview.fault:
                 draft.notes.append(f"The server {overview.fault.value} when asked to sum up its notes.")
         return draft
+
+    @property
+    def failure(self) -> set[Fault]:
+        """The faults, if not one window was written."""
+        faults = [part.fault for part in self._parts if part.fault]
+        return set(faults) if len(faults) == len(self._parts) else set()
 
     def _first_task(self, whole: bool) -> Task:
         plan = self._plan
@@ -88,11 +94,11 @@ class Writing:
 
     def _fits(self, lines: Sequence[Line], task: Task) -> bool:
         prompt = prompts.messages(lines, prompts.insisting(task), self._language, self._translated)
-        return most_tokens(prompts.text_of(prompt)) <= PROMPT_TOKENS
+        return most_tokens(prompts.text_of(prompt), self._plan.language) <= PROMPT_TOKENS
 
     def _fitted(self, lines: Sequence[Line]) -> list[Sequence[Line]]:
-        is_small = len(lines) == 1 or sum(most_tokens(line.text) for line in lines) < _SMALLEST_WINDOW
-        if is_small or self._fits(lines, self._task):
+        size = sum(most_tokens(line.text, self._plan.language) for line in lines)
+        if len(lines) == 1 or size < _SMALLEST_WINDOW or self._fits(lines, self._task):
             return [lines]
         return [piece for half in _halves(lines) for piece in self._fitted(half)]
 
@@ -139,7 +145,7 @@ class Writing:
     def _notes(self) -> list[str]:
         """One for each fault, with the turns that it cost."""
         ranges: dict[Fault, list[str]] = {}
-        for fault, run in groupby(self.parts, lambda part: part.fault):
+        for fault, run in groupby(self._parts, lambda part: part.fault):
             if fault:
                 ranges.setdefault(fault, []).append(self._turns([line for part in run for line in part.lines]))
         return [
