@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gistline.cli import output, settings
 from gistline.errors import InputError, UsageError, require_extra
-from gistline.evaluation.corpora import CORPORA, SPLITS, last_split, load_corpus
+from gistline.evaluation.corpora import CORPORA, SPLITS, ami, last_split, load_corpus
 from gistline.evaluation.example import Example
 from gistline.readers.source import Source, naming, opened
 from gistline.render.saved import json_line
@@ -67,7 +67,7 @@ def _examples(args: argparse.Namespace, split: str) -> list[Example]:
     examples = load_corpus(args.corpus, args.path, split)
     if args.reference == "all":
         return examples
-    return [replace(e, references=(" ".join(p.text for p in e.points if p.key == "topic"),)) for e in examples]
+    return [replace(e, references=(ami.abstract(e),)) for e in examples]
 
 
 def _lines(path: Path, count: int) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
@@ -32,6 +33,9 @@ class Network:
         for inner, inner_bias in hidden:
             angles = np.maximum(angles @ inner + inner_bias, 0)
         return softmax(angles @ weights + bias)
+
+    def guesses(self, angles: Floats) -> NDArray[np.str_]:
+        return np.array(self.targets)[self.chances(angles).argmax(axis=1)]
 
 
 @dataclass(frozen=True)

@@ -96,8 +96,7 @@ def cross_validate(meetings: Sequence[Labelled], seed: int = 0) -> tuple[float, 
     right = 0
     for held_out in _folds(meetings):
         network = fit(Labelled(frames.angles[~held_out], frames.targets[~held_out]), seed)
-        guesses = np.array(network.targets)[network.chances(frames.angles[held_out]).argmax(axis=1)]
-        right += int((guesses == frames.targets[held_out]).sum())
+        right += int((network.guesses(frames.angles[held_out]) == frames.targets[held_out]).sum())
     return right / len(frames.targets), np.unique(frames.targets, return_counts=True)[1].max() / len(frames.targets)
 
 

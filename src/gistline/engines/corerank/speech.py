@@ -14,7 +14,8 @@ _LEAST_CONTENT = 3  # words
 _WORD = re.compile(r"[$€£#]?\w+(?:[-'’.,:/@]\w+)*%?")  # amounts, times and addresses stay whole
 _FILLERS = re.compile(
     r"(?i)\b(?:ah|alright|oh|ok|okay|yeah|yep|actually|basically|obviously|really|just|anyway|of course|you know"
-    r"|i (?:mean|think|guess|suppose)|(?<!\ba )(?<!the )(?<!what )(?:kind|sort) of|kinda|sorta|or (?:something|whatever))\b"
+    r"|i (?:mean|think|guess|suppose)|(?<!\ba )(?<!the )(?<!what )(?:kind|sort) of|kinda|sorta"
+    r"|or (?:something|whatever))\b"
     r"|^(?:(?:and|but|so|well|then|now|right|'?cause|okay|yeah)\b[ ,]*)+"
 )
 # Common in any meeting, and so not what this one is about.

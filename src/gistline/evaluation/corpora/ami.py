@@ -38,6 +38,11 @@ def load(path: Path, split: str) -> Iterator[Example]:
             yield _Meeting(annotations, name).example()
 
 
+def abstract(meeting: Example) -> str:
+    """The first of the summary's four sections."""
+    return " ".join(point.text for point in meeting.points if point.key == _SECTIONS["abstract"])
+
+
 class _Annotations:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
