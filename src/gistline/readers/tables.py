@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -32,11 +32,11 @@ def _known_columns(row: Row) -> int:
     return len(set(columns.values())) if "text" in columns and not any(": " in name for name in names) else 0
 
 
-def header_line(source: Source) -> tuple[int, str, int]:
+def header_line(source: Source, known_columns: Callable[[Row], int] = _known_columns) -> tuple[int, str, int]:
     """The best header's count of known columns, its separator, and its index."""
     lines = source.text[:100_000].split("\n")[:_TITLE_ROWS]
     choices = (
-        (_known_columns(line.split(separator)), separator, index)
+        (known_columns(line.split(separator)), separator, index)
         for index, line in enumerate(lines)
         for separator in [separator for separator in _SEPARATORS if separator in line] or ","
     )
