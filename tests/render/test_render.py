@@ -192,7 +192,7 @@ def test_no_document_is_made_of_nothing(command, tmp_path, name):
 def test_a_saved_summary_shows_its_evidence_owner_and_due_date():
     text = " ".join(Page(as_text(loaded(), "html")).text.split())
     assert "Owner Ana Due Tuesday turn 17" in text
-    assert "Ana 5:12 17 I'll tell them." in text
+    assert "Ana 5:12 17 … I'll tell them." in text
     assert words_in(rendered(loaded(), "docx"))[-3:] == [f"{SAVED['text']} (turn 17 at 5:12)", "Ana", "Tuesday"]
 
 
