@@ -4,32 +4,45 @@ import csv
 import json
 from collections.abc import Callable, Iterator
 from io import StringIO
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError
+from gistline.readers import tables
+from gistline.readers.fields import keyword
 from gistline.readers.source import Source, naming, opened
 
 _FIELDS = ("dialogue", "summary")
-_TITLE_ROWS = 30  # how far down the header may be
+
+
+class Pair(NamedTuple):
+    dialogue: Dialogue
+    summary: str
+    fields: dict[str, Any]  # the whole row, by the `keyword` of each name
+    place: str  # its file and line, for messages
 
 
 def read_pairs(path: Path, on_error: Callable[[InputError], None]) -> Iterator[tuple[Dialogue, str]]:
+    return ((pair.dialogue, pair.summary) for pair in read_rows(path, on_error))
+
+
+def read_rows(path: Path, on_error: Callable[[InputError], None]) -> Iterator[Pair]:
     """Each row of a JSONL or CSV file. A bad row goes to `on_error`, in its turn."""
     with opened(path) as file, naming(str(path)):
-        text = Source(path.stem, file=file).text
-    rows = _json_rows(text) if text.lstrip().startswith("{") else _table_rows(text, path)
-    for line, row in rows:
+        source = Source(path.stem, file=file)
+        is_json = source.text.lstrip().startswith("{") or path.suffix.lower() == ".jsonl"
+    for line, row in _json_rows(source.text) if is_json else _table_rows(source, path):
+        place = f"{path}, line {line}"
+        fields = {keyword(name): value for name, value in row.items()} if isinstance(row, dict) else {}
         try:
-            if not isinstance(row, dict) or not all(isinstance(row.get(f), str) and row[f].strip() for f in _FIELDS):
+            if not all(isinstance(fields.get(name), str) and fields[name].strip() for name in _FIELDS):
                 raise InputError('expected a row with the texts "dialogue" and "summary". Mend or remove it.')
-            dialogue = Dialogue.from_text(row["dialogue"], str(row.get("id", line)))
+            dialogue = Dialogue.from_text(fields["dialogue"], str(fields.get("id", line)))
         except InputError as error:
-            on_error(InputError(f"{path}, line {line}: {error}"))
+            on_error(InputError(f"{place}: {error}"))
         else:
-            yield dialogue, row["summary"].strip()
+            yield Pair(dialogue, fields["summary"].strip(), fields, place)
 
 
 def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
@@ -41,21 +54,22 @@ def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
                 yield number, None
 
 
-def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Any]]:
+def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
+    found, separator, skipped = tables.header_line(source, lambda row: len({*map(keyword, row)} & {*_FIELDS}))
+    if found < len(_FIELDS):
+        raise InputError(f'{path} has no "dialogue" and "summary" columns. Give JSONL or CSV with both.')
+    text = source.text.split("\n", skipped)[-1]
+    spaced = tables.is_spaced(text.partition("\n")[0], separator)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    for separator in ",;\t":
-        reader = csv.reader(StringIO(text), delimiter=separator)
-        for row in islice(reader, _TITLE_ROWS):
-            header = [cell.strip().casefold() for cell in row]
-            if set(_FIELDS) <= set(header):
-                line = reader.line_num + 1
-                for cells in reader:
-                    if any(map(str.strip, cells)):
-                        # Cells beyond the header mean that a separator was not quoted.
-                        yield (
-                            line,
-                            None if any(cells[len(header) :]) else dict(zip(header, cells, strict=False)),
-                        )
-                    line = reader.line_num + 1
-                return
-    raise InputError(f'{path} has no "dialogue" and "summary" columns. Give JSONL or CSV with both.')
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=separator in ",;")
+    line = skipped + 1
+    try:
+        header = next(reader)
+        line += reader.line_num
+        for cells in reader:
+            if any(map(str.strip, cells)) and cells != header:
+                # Cells beyond the header mean that a separator was not quoted.
+                yield line, None if any(cells[len(header) :]) else dict(zip(header, cells, strict=False))
+            line = skipped + reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"{path}, line {line}: a quotation mark is not closed, or not doubled. Mend it.") from None

@@ -22,7 +22,9 @@ class AdditiveAttention(nn.Module):
 
     def forward(self, keys: Tensor, queries: Tensor) -> Tensor:
         """keys (..., source, width) and queries (..., query width) broadcast to raw scores (..., source)."""
-        return (keys + self.queries(queries).unsqueeze(-2)).tanh_() @ self.v.weight[0]
+        # tanh(x) = 2σ(2x) - 1, and on some processors PyTorch's sigmoid is ten times faster than its tanh.
+        v = self.v.weight[0]
+        return torch.add(2 * self.queries(queries).unsqueeze(-2), keys, alpha=2).sigmoid_() @ (2 * v) - v.sum()
 
 
 class AttentionPooling(nn.Module):

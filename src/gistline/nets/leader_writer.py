@@ -73,7 +73,7 @@ class Leader(nn.Module):
         return Prediction(self.output(states)).log_probability(plans.outputs), guides[plans.outputs != STOP]
 
 
-class _Planning:
+class Planning:
     def __init__(self, leader: Leader, utterances: list[Memory]) -> None:
         keys = utterances[0].keys
         self.leader = leader
@@ -104,7 +104,7 @@ class LeaderWriter(Net):
 
     def plan(self, encoded: Encoded, sample: bool = False) -> Plans:
         how = Search(beam=1, longest=self.settings.most_points)
-        planning = _Planning(self.leader, encoded.utterances)
+        planning = Planning(self.leader, encoded.utterances)
         return [found.words for found in search(planning, len(encoded.reading.tokens), how, (), self.device, sample)]
 
     def follow(self, encoded: Encoded, plans: Plans, how: Search, sample: bool = False) -> list[list[Hypothesis]]:

@@ -12,6 +12,8 @@ from gistline.files import replacing
 from gistline.nets.base import Recipe
 from gistline.nets.key_points import SUPPORT_RULES, Rule, Rules, key_of, load_rules
 from gistline.nets.samples import Spoken, spoken
+from gistline.nets.tokens import tokenize
+from gistline.nets.vocabulary import Vocabulary, usual_roles, usual_words
 from gistline.selection import Selection
 from gistline.text.sentences import sentences
 
@@ -46,7 +48,7 @@ def labelled(example: Example, recipe: Recipe, rules: Rules | None) -> Labelled:
     said = spoken(dialogue)
     if not 0 < (size := sum(len(tokens) for _, tokens in said)) <= recipe.longest:
         raise InputError(
-            f"Dialogue {dialogue.id} has {size:,} words and marks outside private turns, "
+            f"{dialogue.id}: the dialogue has {size:,} words and marks outside private turns, "
             f"and {recipe.title} reads 1 to {recipe.longest:,}. Remove it."
         )
     summaries: list[Sequence[tuple[str | None, str]]]
@@ -57,6 +59,17 @@ def labelled(example: Example, recipe: Recipe, rules: Rules | None) -> Labelled:
     else:
         summaries = [rules.parts(masked(reference)) for reference in example.references]
     return Labelled(dialogue, said, summaries, not example.points, example.topics)
+
+
+def vocabulary_of(examples: Sequence[Labelled], size: int, keys: tuple[str, ...]) -> Vocabulary:
+    texts = (
+        (
+            [word for _, tokens in example.spoken for word in tokens],
+            [word for summary in example.summaries for _, text in summary for word in tokenize(text)],
+        )
+        for example in examples
+    )
+    return Vocabulary(usual_words(texts, size), usual_roles([example.dialogue for example in examples]), keys)
 
 
 def report_labels(examples: Sequence[Labelled], rules: Rules, folder: Path, report: Callable[[str], None]) -> None:

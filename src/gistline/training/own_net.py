@@ -11,14 +11,14 @@ import torch
 
 from gistline.errors import InputError, UsageError
 from gistline.evaluation.example import Example
+from gistline.evaluation.overlap import overlap_scores
 from gistline.nets import recipe_of
 from gistline.nets.base import Net, Settings
 from gistline.nets.folder import TrainedNet, load_net, save_net
 from gistline.nets.key_points import Rules
 from gistline.nets.samples import Sample, encode, with_summary
-from gistline.nets.tokens import tokenize
-from gistline.nets.vocabulary import Vocabulary, usual_roles, usual_words
-from gistline.training.labelling import Labelled, choose_rules, labelled, report_labels
+from gistline.selection import Selection
+from gistline.training.labelling import Labelled, choose_rules, labelled, report_labels, vocabulary_of
 from gistline.training.runs import STATE_FILE, close_run, open_run
 from gistline.training.trainer import Budget, Trainer
 from gistline.transcript import Transcript
@@ -49,7 +49,7 @@ def train_net(
     earlier = load_net(start) if start else None
     settings = settings or (earlier.net.settings if earlier else recipe.presets["small"])
     if validation is None:
-        training, validation = _split(training, seed)
+        training, validation = hold_out(training, seed)
     if recipe.kind == "support":
         rules = choose_rules([*training, *validation], rules or (earlier and earlier.rules), recipe.plans)
     taught, held_out = ([labelled(example, recipe, rules) for example in part] for part in (training, validation))
@@ -57,7 +57,9 @@ def train_net(
         raise InputError("There is nothing to train on. Give rows with a dialogue and a summary.")
     torch.manual_seed(seed)
     keys = rules.keys if rules and recipe.plans else ()
-    net = recipe.build(settings, earlier.net.vocabulary if earlier else _vocabulary(taught, settings.vocabulary, keys))
+    net = recipe.build(
+        settings, earlier.net.vocabulary if earlier else vocabulary_of(taught, settings.vocabulary, keys)
+    )
     if earlier:
         _inherit(net, earlier, keys)
     fingerprint = hashlib.sha256(repr((name, settings, rules, seed, start and start.resolve())).encode())
@@ -84,22 +86,17 @@ def train_net(
     return trained
 
 
-def _split(examples: Sequence[Example], seed: int) -> tuple[Sequence[Example], Sequence[Example]]:
+def hold_out(examples: Sequence[Example], seed: int) -> tuple[Sequence[Example], Sequence[Example]]:
     """A handful of examples is too few to spare any, or to judge by."""
     shuffled = random.Random(seed).sample(list(examples), len(examples))
     held_out = min(_MAX_VALIDATION, len(examples) // 10) if len(examples) >= _FEWEST_TO_SPLIT else 0
     return shuffled[held_out:], shuffled[:held_out]
 
 
-def _vocabulary(examples: Sequence[Labelled], size: int, keys: tuple[str, ...]) -> Vocabulary:
-    texts = (
-        (
-            [word for _, tokens in example.spoken for word in tokens],
-            [word for summary in example.summaries for _, text in summary for word in tokenize(text)],
-        )
-        for example in examples
-    )
-    return Vocabulary(usual_words(texts, size), usual_roles([example.dialogue for example in examples]), keys)
+def held_out_rouge(trained: TrainedNet, examples: Sequence[Example]) -> str:
+    outputs = [written.text for written in trained.write(Selection().apply(e.dialogue) for e in examples)]
+    scores = overlap_scores(outputs, [example.references for example in examples])
+    return ", ".join(f"{name} {scores[name].value:.1f}" for name in ("ROUGE-1", "ROUGE-2", "ROUGE-L"))
 
 
 def _inherit(net: Net, earlier: TrainedNet, keys: tuple[str, ...]) -> None:

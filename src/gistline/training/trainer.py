@@ -24,7 +24,8 @@ from gistline.nets.samples import Sample
 _CHECKS = 8  # in a whole budget, at least; also after each pass over the data
 _FEWEST_STEPS_BETWEEN_PASSES = 50
 _PATIENCE = 4  # checks in a row without a better validation loss
-_SAVE_EVERY = 10  # seconds, or longer if saving would take over a twentieth of the time
+_SAVE_EVERY = 10  # seconds
+_SAVING_SHARE = 0.05  # of the time, at most: a large net is saved less often
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Trainer:
                     bar.update(self._spent() - bar.n)
                     if (now := self.budget.clock()) > next_save:
                         self._save(state)
-                        next_save = now + max(_SAVE_EVERY, 20 * (self.budget.clock() - now))
+                        next_save = now + max(_SAVE_EVERY, (self.budget.clock() - now) / _SAVING_SHARE)
         self.net.eval()
         return self.records
 
