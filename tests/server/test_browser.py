@@ -135,7 +135,7 @@ def test_paste_edit_ask_remove_and_undo(page, service):
     page.get_by_label("Due").fill("Monday")
     button(page, "Save").click()
     expect(first).to_have_text("Raj sends **them**.")
-    expect(page.locator(".due")).to_have_text("Due Monday")
+    expect(page.locator(".point").first).to_contain_text("Due Monday")
     expect(page.locator(".note")).to_contain_text("edited")
 
     page.get_by_label("Question").fill("When will Raj send the contracts?")

@@ -1,6 +1,7 @@
 import pytest
 
 from gistline import Dialogue, Turn
+from gistline.errors import InputError
 from gistline.server.renaming import renamed
 from gistline.summary import Point, Summary, TurnCounts
 
@@ -35,3 +36,8 @@ def test_names_can_be_swapped_and_quoted_words_stay():
     text = "Mark: “Is “Will” here, Will?” Will: “Yes, Mark.”"
     expected = "Will: “Is “Will” here, Will?” Mark: “Yes, Mark.”"
     assert rewritten(text, {"Mark": "Will", "Will": "Mark"}, quoted=True) == expected
+
+
+def test_an_unknown_label_is_named():
+    with pytest.raises(InputError, match="Marc"):
+        rewritten("Mark left.", {"Marc": "Zoe"})

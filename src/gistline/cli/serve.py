@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--max-upload must be 1 or more.")
     limits = Limits(args.max_upload * MEGABYTE) if args.max_upload else Limits()
     summarizer = settings.summarizer(args, Selection(redact=args.redact), progress=report_progress)
-    app = create_app(summarizer, Access(token, names), limits, args.whisper_model)
+    app = create_app(summarizer, Access(token, names - {""}), limits, args.whisper_model)
     with _bound(args.host, args.port) as listener:
         summarizer.load()
         listener.listen(2048)

@@ -49,17 +49,15 @@ def _add_report(document: Document, report: Report, evidence: bool) -> None:
 
 
 def _add_tasks(document: Document, points: list[Point], evidence: bool) -> None:
-    table = document.add_table(1, len(_TASK_COLUMNS), "Light List Accent 1")
+    table = document.add_table(1, len(_TASK_COLUMNS), "Table Grid")
     table.autofit = False
     for column, (name, width) in zip(table.columns, _TASK_COLUMNS.items(), strict=True):
         column.width = column.cells[0].width = Inches(width)
-        column.cells[0].text = name
+        column.cells[0].paragraphs[0].add_run(name, "Strong")
     for point in points:
         action, owner, due = table.add_row().cells
         _add_sentence(action.paragraphs[0], point, source(point), evidence)
         owner.text, due.text = one_line(point.owner or ""), one_line(point.due or "")
-        for run in action.paragraphs[0].runs:
-            run.bold = False  # the style makes a first column bold
 
 
 def _add_sentence(paragraph: Paragraph, point: Point, cited: str, evidence: bool) -> None:

@@ -28,16 +28,19 @@ def _blocks(summary: Summary, evidence: bool) -> Iterator[Text | Table | Padding
         yield Text()
         yield _text(heading, "bold cyan")
         for title, points in groups:
+            indent = "    " if title else "  "
             if title:
                 yield Padding.indent(_text(title, "bold"), 2)
             for point in points:
-                yield _item("  •", "cyan", _sentence(point))
-                yield from (_item("    ›", "dim", _text(spoken(said), "dim")) for said in point.evidence if evidence)
+                yield _item(f"{indent}•", "cyan", _sentence(point))
+                for said in point.evidence if evidence else ():
+                    yield _item(f"{indent}  ›", "dim", _text(spoken(said), "dim"))
 
 
 def _sentence(point: Point) -> Text:
     sentence = _text(point.text, "italic" if point.quoted else "")
-    return Text(" ").join(filter(None, [sentence, _text(task(point), "green"), _text(f"[{source(point)}]", "dim")]))
+    owed = [_text(f"({task(point)})", "green")] if task(point) else []
+    return Text(" ").join([sentence, *owed, _text(f"[{source(point)}]", "dim")])
 
 
 def _item(mark: str, style: str, text: Text) -> Table:

@@ -32,8 +32,9 @@ def _one_of(*choices: str) -> Any:
 
 
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_SHAPES: dict[type, str] = {str: "text", list: "turns", dict: "object"}
 _BY_TYPE = Discriminator(
-    lambda value: {str: "text", list: "turns", dict: "object"}.get(type(value)),
+    lambda value: _SHAPES.get(type(value)),
     custom_error_type="dialogue",
     custom_error_message="Input should be text, a list of turns, or a conversation from /v1/read",
 )

@@ -65,6 +65,8 @@ def components(fields: Iterable[type[Fields]]) -> dict[str, Any]:
     schemas: dict[str, Any] = {}
     for kind in (*fields, Summary, Verdict, Failure, Conversations, Renamed):
         schema = TypeAdapter(kind).json_schema(ref_template=_REF)
+        if issubclass(kind, Read):  # only a form can bring a file in its place
+            schema.setdefault("required", []).append("dialogue")
         schemas |= schema.pop("$defs", {}) | {kind.__name__: schema}
     for name, properties in _ADDED_BY_TO_DICT.items():
         schemas[name]["properties"] |= properties

@@ -27,7 +27,8 @@ class Reader:
 
     async def all(self, fields: Read, progress: Progress) -> list[Dialogue]:
         if fields.file and fields.dialogue is None:
-            found = await self._upload(fields.file, fields.date_order, progress)
+            with fields.file.file:  # frees its memory now, not when cycles are next collected
+                found = await self._upload(fields.file, fields.date_order, progress)
         elif fields.dialogue is not None and not fields.file:
             found = [await asyncio.wrap_future(self._texts.submit(_given, fields.dialogue, fields.id or "dialogue"))]
         else:

@@ -19,15 +19,14 @@ function pin(turn) {
   return line;
 }
 
-// Scrolls only the transcript, so that the summary stays under the pointer.
+// Scrolls the page only if part of the transcript is off it, so that the summary stays under the pointer.
 function reveal(first, last = first) {
   const pane = first.closest(".turns");
+  pane.scrollIntoView({ block: "nearest" });
   const view = pane.getBoundingClientRect();
   const top = first.getBoundingClientRect().top;
   const height = last.getBoundingClientRect().bottom - top;
-  const visibleTop = Math.max(view.top, 0);
-  const visibleHeight = Math.min(view.bottom, innerHeight) - visibleTop;
-  const distance = top - visibleTop - Math.max(40, (visibleHeight - height) / 3);
+  const distance = top - view.top - Math.max(40, (view.height - height) / 3);
   const glides = Math.abs(distance) < 3 * innerHeight && !matchMedia("(prefers-reduced-motion)").matches;
   pane.scrollBy({ top: distance, behavior: glides ? "smooth" : "instant" });
 }
