@@ -65,8 +65,7 @@ def _numbers(line: int, cells: list[str]) -> list[float]:
     values = []
     for cell in cells:
         value = number(cell)
-        # C++ prints a failed fit as nan, -nan or -nan(ind), and a spreadsheet saves it as an empty cell.
-        if value is None and not (values and (not cell or "nan" in cell.lower())):
+        if value is None and not (values and "nan" in cell.lower()):  # a failed fit is nan, -nan or -nan(ind)
             raise InputError(f"line {line}: {cell[:40]!r} is not a number. Mend or remove the line.")
         values.append(np.nan if value is None else value)
     return values

@@ -22,11 +22,11 @@ class Table:
         file.seek(0)
         self._lines = io.TextIOWrapper(file, "utf-8" if found in (None, "ascii") else found, errors="replace")
         self.columns: list[str] = []
-        for self._header_line, line in enumerate(islice(self._lines, _TITLE_ROWS), 1):  # noqa: B020
-            for self._separator in _SEPARATORS:
-                names = [cell.strip("\ufeff\"' \t\n").casefold() for cell in line.split(self._separator)]
+        for number, line in enumerate(islice(self._lines, _TITLE_ROWS), 1):
+            for separator in _SEPARATORS:
+                names = [cell.strip("\ufeff\"' \t\n").casefold() for cell in line.split(separator)]
                 if any(layout <= set(names) for layout in layouts):
-                    self.columns = names
+                    self.columns, self._header_line, self._separator = names, number, separator
                     return
 
     def rows(self, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

@@ -1,5 +1,6 @@
 """Where one person looked over time, whether it was labelled or estimated."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,8 +25,8 @@ _PLACES = {place: place for place in PLACES} | {
 
 
 def comparable(name: str) -> str:
-    """Names come from file names too, which are often lower case and without spaces."""
-    return " ".join(name.casefold().replace("_", " ").replace("-", " ").split())
+    """Names come from file names too, which are often lower case, unspaced, and on macOS decomposed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())
 
 
 def place_named(name: str) -> str | None:

@@ -16,6 +16,10 @@ NETS = {
     "leader-writer-no-pointer": "leader_writer:NO_POINTER",
     "leader-writer-no-rl": "leader_writer:NO_RL",
     "leader-writer": "leader_writer:FULL",
+    "pgn": "meetings.pgn:PGN",
+    "topicseg": "meetings.topicseg:TOPICSEG",
+    "topicseg-vfoa": "meetings.topicseg:VFOA",
+    "topicseg-vfoa-literal": "meetings.topicseg:LITERAL",
 }
 
 
