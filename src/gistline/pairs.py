@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterator
 from io import StringIO
 from pathlib import Path
@@ -32,10 +33,14 @@ def read_rows(path: Path, on_error: Callable[[InputError], None]) -> Iterator[Pa
     with opened(path) as file, naming(str(path)):
         source = Source(path.stem, file=file)
         is_json = source.text.lstrip().startswith("{") or path.suffix.lower() == ".jsonl"
+        if re.match(r"\s*\[\s*\{", source.text):
+            raise InputError("it is one JSON list. Put each row on a line of its own, as `jq -c '.[]'` does.")
     for line, row in _json_rows(source.text) if is_json else _table_rows(source, path):
         place = f"{path}, line {line}"
         fields = {keyword(name): value for name, value in row.items()} if isinstance(row, dict) else {}
         try:
+            if isinstance(row, InputError):
+                raise row
             if not all(isinstance(fields.get(name), str) and fields[name].strip() for name in _FIELDS):
                 raise InputError('expected a row with the texts "dialogue" and "summary". Mend or remove it.')
             dialogue = Dialogue.from_text(fields["dialogue"], str(fields.get("id", line)))
@@ -51,7 +56,7 @@ def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
             try:
                 yield number, json.loads(line)
             except (ValueError, RecursionError):
-                yield number, None
+                yield number, InputError("expected a row of JSON, whole and on one line. Mend or remove it.")
 
 
 def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
@@ -68,8 +73,8 @@ def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
         line += reader.line_num
         for cells in reader:
             if any(map(str.strip, cells)) and cells != header:
-                # Cells beyond the header mean that a separator was not quoted.
-                yield line, None if any(cells[len(header) :]) else dict(zip(header, cells, strict=False))
+                overflow = InputError(f"it has more cells than the header. Quote any text that holds {separator!r}.")
+                yield line, overflow if any(cells[len(header) :]) else dict(zip(header, cells, strict=False))
             line = skipped + reader.line_num + 1
     except csv.Error:
         raise InputError(f"{path}, line {line}: a quotation mark is not closed, or not doubled. Mend it.") from None

@@ -52,7 +52,7 @@ def overfitted(calls, tiny, tmp_path_factory):
     def train(name):
         if name not in done:
             folder = tmp_path_factory.mktemp(name)
-            done[name] = train_net(name, calls, folder, Budget(steps=120), settings=tiny(name)), folder
+            done[name] = train_net(name, calls, folder, Budget(steps=120), settings=tiny(name), report=str), folder
         return done[name]
 
     return train

@@ -113,6 +113,13 @@ def test_a_malformed_row_names_its_line_and_leaves_no_folder(command, tmp_path, 
     assert not (tmp_path / "net").exists()
 
 
+def test_the_search_is_allowed_the_longest_reference(calls, tmp_path):
+    long = replace(calls[0], references=("word " * 99 + ". " + "The agent agreed. The customer agreed. " * 20,))
+    train_net("leader-writer-no-rl", [long], tmp_path, Budget(steps=1))
+    settings = load_net(tmp_path).net.settings
+    assert (settings.search.longest, settings.most_points) == (101, 42)
+
+
 def test_topics_and_focus_are_read(tmp_path):
     glance = {"start": 0, "end": 9, "who": "Raj", "target": "Ana"}
     row = ROW | {"dialogue": "[00:00] Ana: Hello there.\n[00:05] Raj: Hi.", "topics": "0, 1", "focus": [glance]}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import torch
@@ -76,6 +76,11 @@ class Net(nn.Module, ABC):
         """What early stopping minimizes, over all held-out samples."""
         groups = ([samples[index] for index in group] for group in batches(samples, self.settings.batch))
         return sum(float(self.loss(group, stage)) * len(group) for group in groups) / len(samples)
+
+    def allow_for(self, samples: Sequence[Sample]) -> None:
+        """Let the search run as long as the longest reference, so that no summary like it is cut short."""
+        longest = max(self.settings.search.longest, *(len(part) for sample in samples for part in sample.parts))
+        self.settings = replace(self.settings, search=replace(self.settings.search, longest=longest))
 
     @torch.no_grad()
     def write(self, samples: Sequence[Sample]) -> list[Written]:

@@ -30,7 +30,7 @@ class Ragged:
     def pad(self, packed: Tensor, fill: float = 0) -> Tensor:
         """(items, ...) -> (rows, longest, ...)"""
         padded = packed.new_full((self.mask.numel(), *packed.shape[1:]), fill)
-        return padded.index_copy_(0, self._places, packed).unflatten(0, self.mask.shape)
+        return padded.index_copy_(0, self._places, packed).view(*self.mask.shape, *packed.shape[1:])
 
     def pack(self, padded: Tensor) -> Tensor:
         """(rows, longest, ...) -> (items, ...)"""

@@ -97,6 +97,11 @@ class LeaderWriter(Net):
         self.leader = Leader(len(vocabulary.keys), settings)
         self.writer = Writer(len(vocabulary), settings, copies)
 
+    def allow_for(self, samples: Sequence[Sample]) -> None:
+        super().allow_for(samples)
+        most = max(self.settings.most_points, *(len(sample.plan) for sample in samples))
+        self.settings = replace(self.settings, most_points=most)
+
     def encode(self, samples: Sequence[Sample]) -> Encoded:
         source = self.source(samples)
         utterances, tokens = self.encoder(source, self.writer.embedding)

@@ -20,6 +20,10 @@ class Search:
     longest: int = 60
     block_trigrams: bool = False
 
+    def __post_init__(self) -> None:
+        if min(self.beam, self.longest) < 1:
+            raise ValueError("the beam and the longest length must be at least 1")
+
 
 class Decoding(Protocol):
     """A decoder's cached state. It starts with one row for each sequence; a sequence's rows stay adjacent."""

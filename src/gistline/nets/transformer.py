@@ -47,6 +47,8 @@ class Embedding(nn.Module):
 class MultiHeadAttention(nn.Module):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
+        if settings.width % settings.heads:
+            raise ValueError("the heads must divide the width")
         self.heads = settings.heads
         self.query, self.key, self.value, self.out = (nn.Linear(settings.width, settings.width) for _ in range(4))
 
@@ -66,7 +68,7 @@ class MultiHeadAttention(nn.Module):
         return joined
 
     def _split(self, states: Tensor, rows: Ragged) -> Tensor:
-        return rows.pad(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return rows.pad(states).view(*rows.mask.shape, self.heads, -1).transpose(1, 2)
 
 
 class EncoderLayer(nn.Module):
@@ -82,7 +84,7 @@ class EncoderLayer(nn.Module):
     def forward(self, states: Tensor, rows: Ragged) -> Tensor:
         normed = self.norm(states)
         states = states + self.dropout(self.attention(normed, rows, self.attention.remember(normed, rows)))
-        return states.add(self.dropout(self.feed_forward(states)))
+        return torch.add(states, self.dropout(self.feed_forward(states)))
 
 
 class Encoder(nn.Module):

@@ -17,6 +17,7 @@ from gistline.focus.align import with_focus
 from gistline.focus.track import Focus, Glance, tracks
 from gistline.nets.key_points import first_fault
 from gistline.pairs import Pair, read_rows
+from gistline.readers.messages import visible
 from gistline.readers.source import naming
 from gistline.text.sentences import sentences
 
@@ -72,10 +73,10 @@ def read_examples(path: Path, kind: str) -> list[Example]:
 
 
 def _example(pair: Pair, kind: str) -> Example:
-    dialogue = replace(pair.dialogue, id=pair.place)
+    dialogue, summary = replace(pair.dialogue, id=pair.place), visible(pair.summary)
     with naming(pair.place):
         try:
-            labels = _Labels.model_validate(pair.fields, context=pair.summary)
+            labels = _Labels.model_validate(pair.fields, context=summary)
         except ValidationError as error:
             raise InputError(f"{first_fault(error)}. Mend or remove the row.") from None
         if max(labels.topics, default=-1) >= len(dialogue.turns):
@@ -83,7 +84,7 @@ def _example(pair: Pair, kind: str) -> Example:
         if labels.focus:
             dialogue = with_focus(dialogue, Focus(tracks(labels.focus)))
     points = tuple(LabelledPoint(point.key, point.text) for point in labels.points)
-    return Example(dialogue, kind, (pair.summary,), points=points, topics=dict.fromkeys(sorted(labels.topics), ""))
+    return Example(dialogue, kind, (summary,), points=points, topics=dict.fromkeys(sorted(labels.topics), ""))
 
 
 def corpus_splits(name: str, path: Path) -> Splits:

@@ -18,6 +18,7 @@ from gistline.selection import Selection
 from gistline.text.sentences import sentences
 
 UNMATCHED_FILE = "unmatched.txt"
+_LONGEST_SUMMARY = 3000  # tokens
 
 
 class Labelled(NamedTuple):
@@ -51,6 +52,8 @@ def labelled(example: Example, recipe: Recipe, rules: Rules | None) -> Labelled:
             f"{dialogue.id}: the dialogue has {size:,} words and marks outside private turns, "
             f"and {recipe.title} reads 1 to {recipe.longest:,}. Remove it."
         )
+    if not all(0 < len(tokenize(reference)) <= _LONGEST_SUMMARY for reference in example.references):
+        raise InputError(f"{dialogue.id}: a summary must have 1 to {_LONGEST_SUMMARY:,} words and marks. Remove it.")
     summaries: list[Sequence[tuple[str | None, str]]]
     if not (rules and recipe.plans):
         summaries = [[(None, masked(reference))] for reference in example.references]

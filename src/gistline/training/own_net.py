@@ -51,7 +51,7 @@ def train_net(
     if validation is None:
         training, validation = hold_out(training, seed)
     if recipe.kind == "support":
-        rules = choose_rules([*training, *validation], rules or (earlier and earlier.rules), recipe.plans)
+        rules = choose_rules([*training, *validation], rules or (earlier.rules if earlier else None), recipe.plans)
     taught, held_out = ([labelled(example, recipe, rules) for example in part] for part in (training, validation))
     if not taught:
         raise InputError("There is nothing to train on. Give rows with a dialogue and a summary.")
@@ -74,7 +74,10 @@ def train_net(
         f"{'Resuming' if (folder / STATE_FILE).exists() else 'Training'} {recipe.title} on the {device}: "
         f"{net.size:,} parameters, {len(taught):,} dialogues and {len(held_out):,} held out."
     )
-    trainer = Trainer(net.to(device), _samples(taught, net), _samples(held_out, net), budget, seed)
+    samples = _samples(taught, net)
+    if recipe.kind == "support":  # a meeting net's summaries have a set length
+        net.allow_for(samples)
+    trainer = Trainer(net.to(device), samples, _samples(held_out, net), budget, seed)
     records = trainer.fit(recipe.stages, folder / STATE_FILE)
     for record in records:
         best = f", best validation loss {min(loss for _, loss in record.checks):.3f}" if record.checks else ""
