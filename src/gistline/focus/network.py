@@ -35,7 +35,7 @@ class Network:
         return softmax(angles @ weights + bias)
 
     def guesses(self, angles: Floats) -> NDArray[np.str_]:
-        return np.array(self.targets)[self.chances(angles).argmax(axis=1)]
+        return np.asarray(np.take(self.targets, self.chances(angles).argmax(axis=1)))
 
 
 @dataclass(frozen=True)

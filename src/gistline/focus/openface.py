@@ -62,7 +62,7 @@ def _gaze_angles(eyes: Floats) -> Floats:
 
 
 def _numbers(line: int, cells: list[str]) -> list[float]:
-    values = []
+    values: list[float] = []
     for cell in cells:
         value = number(cell)
         if value is None and not (values and "nan" in cell.lower()):  # a failed fit is nan, -nan or -nan(ind)

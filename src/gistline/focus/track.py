@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gistline.dialogue import PLACES, UNKNOWN
+from gistline.errors import InputError
 from gistline.heads import Floats
 
+_MOST_TARGETS = 500
 _PLACES = {place: place for place in PLACES} | {
     "desk": "table",
     "white board": "whiteboard",
@@ -86,5 +88,7 @@ def tracks(glances: Iterable[Glance]) -> dict[str, Track]:
 
 def _track(glances: Sequence[Glance]) -> Track:
     targets, columns = np.unique([glance.target for glance in glances], return_inverse=True)
+    if len(targets) > _MOST_TARGETS:
+        raise InputError(f"The focus data has over {_MOST_TARGETS} different targets. Check that column of it.")
     starts, ends = np.array([(glance.start, glance.end) for glance in glances], float).T
     return Track(starts, ends, targets.tolist(), columns[:, None] == np.arange(len(targets)))

@@ -47,7 +47,7 @@ def clusters(points: Floats, count: int) -> list[int]:
     if len(points) <= count:
         return list(range(len(points)))
     rng = np.random.default_rng(0)
-    seeds = []
+    seeds: list[Floats] = []
     gaps = np.full(len(points), 4.0)  # squared distance to the nearest seed
     while len(seeds) < count and gaps.sum() > 1e-9:
         seeds.append(points[rng.choice(len(points), p=gaps / gaps.sum())])

@@ -56,7 +56,8 @@ class Meeting:
         return torch.cat(list(by_block)).index_select(0, self._order)
 
     def by_block(self, in_order: Tensor) -> Sequence[Tensor]:
-        return in_order.index_select(0, self._block_order).split([len(block.utterances) for block in self.blocks])
+        sizes = [len(block.utterances) for block in self.blocks]
+        return torch.split_with_sizes(in_order.index_select(0, self._block_order), sizes)
 
 
 def first_utterances(sample: Sample, first_turns: Iterable[int]) -> list[int]:
