@@ -21,11 +21,13 @@ def run(plans: Sequence[Plan], engine: Engine, model: Model | None) -> list[Summ
     summaries = []
     for plan in plans:
         draft, cases = written.get(plan, (Draft(), []))
-        checked = outcomes(plan, cases, complete=_is_english(plan, draft))
+        checked = outcomes(plan, cases, complete=_is_english(plan, draft) and not draft.planned)
         # To a question, or to a user's own key points, "nothing" is an answer.
-        nothing_is_right = plan in written and (plan.question or not plan.is_general)
+        nothing_is_right = plan in written and (plan.question or not (plan.is_general or draft.planned))
         if len(plan.transcript) and not checked and not nothing_is_right:
             checked = outcomes(plan, list(QuoteEngine().draft([plan])[0].points))
+            if cases:
+                draft.notes.append("No written sentence passed the check, so the conversation is quoted.")
         summaries.append(_summary(plan, draft, checked, engine))
     return summaries
 

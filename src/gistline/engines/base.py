@@ -23,6 +23,7 @@ class Draft:
     titles: dict[int, str] = field(default_factory=dict)  # by topic
     notes: list[str] = field(default_factory=list)  # what a reader should know about how it was written
     language: str | None = None  # of the points, if it is not the conversation's
+    planned: bool = False  # the engine chose its own key points, so none is added
 
 
 class Engine(Protocol):
