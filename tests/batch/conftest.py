@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 
 import pytest
 
@@ -40,6 +41,19 @@ def batch(command, tmp_path):
         return status, rows, lines(tmp_path / f"{output}.errors.jsonl"), messages
 
     return run
+
+
+@pytest.fixture(scope="session")
+def wait_for_work():
+    """Wait until a job has saved a chunk or two more."""
+
+    def wait(process, state):
+        before = state.stat().st_size if state.exists() else 0
+        while not (state.exists() and state.stat().st_size > before + 150_000):
+            assert process.poll() is None
+            time.sleep(0.005)
+
+    return wait
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,12 @@
 """A Ray cluster of two one-core nodes that only this machine can reach, for the tests and the benchmark.
 
 It prints the environment that a job needs to join, as JSON. For each line that it then reads, it kills a summarizing
-worker of the second node. It stops when its input ends.
+worker. It stops when its input ends.
 """
 
 import json
 import os
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,24 +28,21 @@ def serve(home):
     try:
         node = {"node_ip_address": "127.0.0.1", "num_cpus": 1, "include_log_monitor": False}
         cluster.add_node(include_dashboard=False, no_monitor=True, **node)
-        (raylet,) = cluster.add_node(**node).all_processes["raylet"]
+        cluster.add_node(**node)
         print(json.dumps({**environment, "RAY_ADDRESS": cluster.address}), flush=True)
         for _ in sys.stdin:
-            print(kill_worker(raylet.process.pid), flush=True)
+            kill_worker()
+            print("killed", flush=True)
     finally:
         cluster.shutdown()
 
 
-def kill_worker(raylet):
+def kill_worker():
+    """The one that has worked most, which has chunks in hand."""
     import psutil  # Ray brings it
 
-    for _ in range(1200):
-        for process in psutil.Process(raylet).children(recursive=True):
-            if "MapWorker" in (title := " ".join(process.cmdline())) and title.strip().endswith(".submit"):
-                process.kill()
-                return "killed"
-        time.sleep(0.05)
-    return "no worker was busy"
+    workers = [child for child in psutil.Process().children(recursive=True) if "MapWorker" in child.name()]
+    max(workers, key=lambda worker: worker.cpu_times().user).kill()
 
 
 if __name__ == "__main__":

@@ -8,17 +8,22 @@ from pathlib import Path
 import pytest
 
 
-def test_two_nodes_with_a_worker_killed_give_the_local_output(batch, batch_process, chats, chat, examples, tmp_path):
+def test_two_nodes_with_a_worker_killed_give_the_local_output(
+    batch, batch_process, wait_for_work, chats, chat, examples, tmp_path
+):
     source = chats(["broken", *({"id": n, "dialogue": chat(n), "shift": n % 3} for n in range(500))])
     template = ["--template", examples / "sales_call.toml"]
     serve = [sys.executable, Path(__file__).with_name("loopback_cluster.py")]
     with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as cluster:
         joining = json.loads(cluster.stdout.readline())
-        print(file=cluster.stdin, flush=True)
         arguments = [*batch_process, source, tmp_path / "ray.csv", *template, "--ray", joining["RAY_ADDRESS"]]
-        job = subprocess.run(arguments, env=os.environ | joining, capture_output=True, text=True, timeout=600)
-        assert "Wrote 500 summaries" in job.stderr
-        assert cluster.stdout.readline() == "killed\n"
+        with subprocess.Popen(arguments, env=os.environ | joining, stderr=subprocess.PIPE, text=True) as job:
+            wait_for_work(job, tmp_path / "ray.csv.resume")
+            print(file=cluster.stdin, flush=True)
+            assert cluster.stdout.readline() == "killed\n"
+            messages = job.stderr.read()
+    assert "Wrote 500 summaries" in messages
+    assert all(line.startswith("gistline: ") for line in messages.splitlines())
     status, local, _, _ = batch(source, *template, output="local.csv")
     assert job.returncode == status == 1
     assert (tmp_path / "ray.csv").read_bytes() == local.read_bytes()

@@ -63,6 +63,11 @@ def test_rows_of_unlabelled_speech_with_an_id_each_are_conversations(batch, chat
     assert [row["id"] for row in rows] == ["0", "1", "2"]
 
 
+def test_a_json_list_of_rows_has_columns_too(batch, chats, chat):
+    rows = batch(chats([[{"dialogue": chat(n), "shift": n} for n in range(2)]], "in.json"))[1]
+    assert [(row["id"], row["shift"]) for row in rows] == [("in-1", 0), ("in-2", 1)]
+
+
 def test_a_folder(batch, tmp_path, chat, chats):
     for name in ("b/1.txt", "a/1.txt", ".hidden/1.txt"):
         (tmp_path / name).parent.mkdir()

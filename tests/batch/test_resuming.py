@@ -2,7 +2,6 @@ import resource
 import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
 
 import pytest
@@ -45,14 +44,11 @@ def interrupted(batch, chats, engine):
     return source
 
 
-def test_killed_three_times_it_gives_the_unbroken_output(batch, batch_process, chats, tmp_path):
-    source, state = chats(600), tmp_path / "out.csv.resume"
+def test_killed_three_times_it_gives_the_unbroken_output(batch, batch_process, wait_for_work, chats, tmp_path):
+    source, state = chats(800), tmp_path / "out.csv.resume"
     for _ in range(3):
-        before = state.stat().st_size if state.exists() else 50_000
         with subprocess.Popen([*batch_process, source, tmp_path / "out.csv"]) as process:
-            while process.poll() is None and not (state.exists() and state.stat().st_size > before):
-                time.sleep(0.005)
-            time.sleep(0.02)
+            wait_for_work(process, state)
             process.kill()
         assert process.returncode == -signal.SIGKILL
     (tmp_path / ".out.csv.0123abcd.part").write_text("as a kill while writing leaves it")

@@ -1,9 +1,13 @@
+import io
+import os
 import random
 
+import openpyxl
+import pyarrow.parquet
 import pytest
 
 from gistline.errors import InputError, UsageError
-from gistline.readers import limits, read
+from gistline.readers import Options, limits, read, read_file, read_stream
 
 
 def refusal(path, **options):
@@ -70,3 +74,38 @@ def test_archives_in_an_archive_share_one_allowance(saved, zipped, monkeypatch):
     monkeypatch.setattr(limits, "BYTES_AT_ANY_RATIO", 3_000_000)
     document = zipped({"word/document.xml": f"<p><t>Ana: Hi</t>{' ' * 2_000_000}</p>"})
     assert "when unpacked" in refusal(saved(zipped({"a.docx": document, "b.docx": document})))
+
+
+def test_too_many_cells(saved, monkeypatch):
+    workbook = openpyxl.Workbook()
+    for row in [["speaker", "text"], *[["Ana", "Hi"]] * 9]:
+        workbook.active.append(row)
+    workbook.save(path := saved(b""))
+    monkeypatch.setattr(limits, "CELLS", 20)
+    assert len(read(path)[0].turns) == 9
+    monkeypatch.setattr(limits, "CELLS", 19)
+    assert "19 cells" in refusal(path)
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("LINES", "rows"), ("BYTES_AT_ANY_RATIO", "when unpacked")])
+def test_a_parquet_file_that_repeats_one_row_too_often(limit, cause, saved, monkeypatch):
+    table = pyarrow.table({"speaker": ["Ana"] * 2000, "text": ["Hi " * 1000] * 2000})
+    pyarrow.parquet.write_table(table, path := saved(b""))
+    monkeypatch.setattr(limits, limit, 1999)
+    assert cause in refusal(path)
+
+
+def test_a_pipe_that_brings_too_much(monkeypatch):
+    monkeypatch.setattr(limits, "PIPED_BYTES", 10)
+    reading, writing = os.pipe()
+    with io.FileIO(writing, "w") as pipe:
+        pipe.write(b"Ana: Hello there")
+    with io.FileIO(reading) as pipe, pytest.raises(InputError, match="a pipe may bring"):
+        read_stream(pipe, "stdin", None, Options())
+
+
+def test_a_caller_may_set_a_lower_limit(saved, zipped):
+    text = "Ana: Hi\n" * 100
+    for content in (text, zipped({"talk.txt": text})):
+        with pytest.raises(InputError, match="more than 500 bytes"):
+            read_file(saved(content), None, Options(max_bytes=500))

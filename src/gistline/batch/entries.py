@@ -72,7 +72,7 @@ def _of_file(path: Path, name: str, input_format: str | None, options: Options) 
     with opened(path) as file, naming(str(path)):
         source = Source(PurePath(name).with_suffix("").as_posix(), options, file, name)
         if "audio" in (source.signature, input_format):
-            digest = _digest(source.id, hashlib.file_digest(source.rewound(), "sha256").digest())  # type: ignore[arg-type]
+            digest = _digest(source.id, hashlib.file_digest(source.rewound(), "sha256").digest())  # type: ignore[call-overload]
             yield Entry(name, source.id, digest, partial(read_file, path, input_format, options), is_recording=True)
             return
         if table := open_table(path, source, input_format):
@@ -137,8 +137,8 @@ def _read_turns(records: list[Record], layout: Layout, id: str, date_order: str 
 
 
 def _is_talk(name: str, value: object) -> bool:
-    """The conversation itself, or a second copy of it."""
-    return name in NESTED_TALK.split("|") and (isinstance(value, list | dict) or "\n" in as_text(value))
+    """A list of turns or comments, of which some may be private."""
+    return name in NESTED_TALK.split("|") and isinstance(value, list | dict)
 
 
 def _without_id(columns: Record) -> Record:

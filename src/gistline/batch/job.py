@@ -1,6 +1,7 @@
 """A job's three passes: list the conversations, summarize those that are not yet done, and write the output."""
 
 import glob
+import os
 import pickle
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -77,6 +78,8 @@ class Job:
     def _check_paths(self) -> None:
         if not (self.source.is_file() or self.source.is_dir()):
             raise InputError(f"{self.source} is not a file or a folder. Check the path.")
+        if not os.access(self.source, os.R_OK):
+            raise InputError(f"{self.source} may not be read. Check its permissions.")
         writer_for(self.output)
         if not self.output.parent.is_dir():
             raise UsageError(f"There is no folder {self.output.parent}. Create it, or give another output.")

@@ -17,10 +17,7 @@ from gistline.readers.rows import Row
 from gistline.readers.source import Source
 from gistline.readers.times import read_times
 
-_IN_ORDER = """
-    SELECT turns.{id}, place, record
-    FROM (SELECT {id}, min(rowid) AS first FROM turns GROUP BY {id}) AS opened JOIN turns USING ({id})
-    ORDER BY first, turns.rowid"""
+_IN_ORDER = "SELECT {id}, place, record FROM turns ORDER BY min(rowid) OVER (PARTITION BY {id}), rowid"
 
 
 class Group(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Never
 
 from gistline.cli import inputs, settings
 from gistline.readers import Options
@@ -107,7 +107,7 @@ def _progress() -> Iterator[Progress]:
     """A bar for each stage on a terminal; elsewhere a line now and then, for a log."""
     from tqdm import tqdm
 
-    bars: dict[str, tqdm[object]] = {}
+    bars: dict[str, tqdm[Never]] = {}
     logged = time.monotonic()
 
     def show(stage: str, done: int, total: int) -> None:

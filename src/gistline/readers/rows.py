@@ -15,6 +15,7 @@ from gistline.readers import limits, tables
 from gistline.readers.columns import recognize
 from gistline.readers.fields import Record
 from gistline.readers.formats import choose_format
+from gistline.readers.records import read_json
 from gistline.readers.source import Source, encoding_of, unpacking
 
 _SAMPLE = 1 << 18  # bytes or characters from which the encoding and the format are told
@@ -46,6 +47,10 @@ def open_table(path: Path, source: Source, input_format: str | None) -> Table | 
     if head.kind == "text" and choose_format(head, input_format).read is tables.read_delimited:
         _, separator, skipped = tables.header_line(head)
         return Table(_delimited_rows(islice(lines, skipped, None), separator, skipped), {})
+    if head.text.lstrip().startswith("[") and choose_format(source, input_format).read is read_json:
+        items = source.json  # a list of rows cannot be streamed, but it has columns too
+        if isinstance(items, list) and all(isinstance(item, dict) for item in items):
+            return Table((Row(f"item {number}", item) for number, item in enumerate(items, 1)), {})
     return None
 
 
