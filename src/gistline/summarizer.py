@@ -43,9 +43,9 @@ class Summarizer:
         self._length = _valid(length)
         self._selection = selection or Selection()
         self._engine, self._judge = choose_engine(engine, model, fast, language, progress)
-        if template and not isinstance(template, Template):
-            template = load_template(template)
-        self.template = template or self._template_of(kind)
+        self.template = self._template_of(kind)
+        if template:
+            self.template = template if isinstance(template, Template) else load_template(template)
 
     def using(self, kind: str | None = None, length: Length | None = None) -> "Summarizer":
         """A copy with another kind or length, which shares this one's models."""
