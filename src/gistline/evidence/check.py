@@ -10,7 +10,7 @@ from gistline.engines.stand_ins import StandIns
 from gistline.evidence.facts import Fact
 from gistline.evidence.ground import MAX_EVIDENCE, Claim, ground
 from gistline.evidence.support import context, support_features
-from gistline.heads import head
+from gistline.heads import Features, head
 from gistline.runtime.model import Model
 from gistline.transcript import Transcript
 
@@ -65,8 +65,13 @@ def model_opinions(model: Model, findings: Sequence[Finding]) -> list[float]:
 
 def second_opinion(model: Model, findings: Sequence[Finding]) -> None:
     """Move each score by the model's opinion."""
-    for finding, opinion in zip(findings, model_opinions(model, findings), strict=True):
-        finding.score = 1 / (1 + math.exp(-0.5 * log_odds(finding.score) - 0.8 * opinion))
+    features = map(verdict_features, findings, model_opinions(model, findings))
+    for finding, chance in zip(findings, head(f"{model.size}_verdict").chances(features), strict=True):
+        finding.score = float(chance)
+
+
+def verdict_features(finding: Finding, opinion: float) -> Features:
+    return {"support": log_odds(finding.score), "opinion": opinion}
 
 
 def log_odds(chance: float) -> float:

@@ -9,6 +9,7 @@ from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.check import Finding, examine, examine_translation, log_odds, model_opinions
 from gistline.heads import Features, head
 from gistline.plan.planner import Plan
+from gistline.runtime.checkpoint import FAST, LARGE
 from gistline.runtime.model import Model
 from gistline.templates import DECISION
 from gistline.text.words import words
@@ -17,7 +18,8 @@ from gistline.topics.titles import capitalized
 # The least chance of being right at which a sentence stays.
 _KEEP = 0.45
 _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
-_UNSURE = 0.12  # only this near the limit is the model's opinion worth its time
+# How near the limit a sentence must be for the model's opinion to be worth its time.
+_UNSURE = {FAST.size: 0.12, LARGE.size: 1.0}
 _LOOP = re.compile(
     r"\b(\w+(?: \w+){0,7}) (?:(?:and |or )?\1 ){2}"  # anything three times
     r"|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 "  # a phrase twice
@@ -47,10 +49,11 @@ def review(plans: Sequence[Plan], drafts: Sequence[Draft], model: Model | None) 
     ]
     if model:
         written = (case for group in cases for case in group if isinstance(case, Case))
-        unsure = [case for case in written if case.chance and abs(case.chance - case.limit) < _UNSURE]
+        judged = (case for case in written if case.chance and not case.point.gist)
+        unsure = [case for case in judged if abs(case.chance - case.limit) < _UNSURE[model.size]]
         for case, opinion in zip(unsure, model_opinions(model, [case.finding for case in unsure]), strict=True):
             features = {**draft_features(case.point, case.finding), "opinion": opinion}
-            case.chance = float(head("judged_draft").chances([features])[0])
+            case.chance = float(head(f"{model.size}_draft").chances([features])[0])
     return cases
 
 

@@ -18,23 +18,19 @@ _LAYOUT = 1  # of a converted model; raise it when runtime.convert writes someth
 
 @dataclass(frozen=True)
 class Pretrained:
+    size: str  # how the names of the shipped weights for it begin
     name: str
     revision: str
     width: int
     gigabytes: int
-    shipped_adapter: Path
+
+    @property
+    def shipped_adapter(self) -> Path:
+        return SHIPPED_WEIGHTS / f"{self.size}_{ADAPTER_FILE}"
 
 
-LARGE = Pretrained(
-    "google/flan-t5-large",
-    "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
-    1024,
-    3,
-    SHIPPED_WEIGHTS / "large_adapter.safetensors",
-)
-FAST = Pretrained(
-    "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 768, 1, SHIPPED_WEIGHTS / ADAPTER_FILE
-)
+LARGE = Pretrained("large", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 1024, 3)
+FAST = Pretrained("fast", "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 768, 1)
 
 
 @dataclass(frozen=True)

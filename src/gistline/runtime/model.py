@@ -40,6 +40,7 @@ class Model:
 
     def __init__(self, checkpoint: Checkpoint, progress: Progress = silent) -> None:
         self.checkpoint = checkpoint
+        self.size = checkpoint.pretrained.size
         self._progress = progress
 
     def load(self) -> None:

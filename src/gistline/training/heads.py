@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
@@ -15,7 +14,7 @@ from sklearn.neural_network import MLPClassifier
 
 from gistline.dialogue import Dialogue
 from gistline.evaluation.example import Example
-from gistline.evidence.check import examine
+from gistline.evidence.check import Finding, examine, verdict_features
 from gistline.evidence.facts import COMMON_WORDS_FILE
 from gistline.evidence.ground import Claim, candidate_features, cover, ground
 from gistline.evidence.review import draft_features
@@ -27,7 +26,7 @@ from gistline.plan.salience import utterance_features
 from gistline.text.words import content_stems
 from gistline.topics.segment import gap_features, gaps
 from gistline.training.corruption import judged_sentences, with_corruptions
-from gistline.training.excerpts import Excerpt
+from gistline.training.excerpts import Excerpt, LabelledDraft
 from gistline.training.sources import Sources
 from gistline.training.variation import first_names
 from gistline.transcript import Transcript
@@ -194,12 +193,19 @@ def _support(sources: Sources) -> Iterator[Labelled]:
         yield from labelled(judged, excerpt.transcript, excerpt.utterances)
 
 
-def _drafts(sources: Sources, judged: bool = False) -> Iterator[Labelled]:
-    for draft in sources.drafts:
-        finding = examine(draft.point.text, draft.transcript, draft.point.sources)
-        if finding.is_exact:
-            opinion = {"opinion": draft.opinion} if judged else {}
-            yield {**draft_features(draft.point, finding), **opinion}, draft.right
+def _exact(drafts: list[LabelledDraft]) -> Iterator[tuple[LabelledDraft, Finding]]:
+    findings = ((draft, examine(draft.point.text, draft.transcript, draft.point.sources)) for draft in drafts)
+    return ((draft, finding) for draft, finding in findings if finding.is_exact)
+
+
+def _drafts(drafts: list[LabelledDraft], judged: bool = True) -> Iterator[Labelled]:
+    for draft, finding in _exact([draft for draft in drafts if draft.point.doubts]):
+        opinion = {"opinion": draft.opinion} if judged else {}
+        yield {**draft_features(draft.point, finding), **opinion}, draft.right
+
+
+def _verdicts(drafts: list[LabelledDraft]) -> Iterator[Labelled]:
+    return ((verdict_features(finding, draft.opinion), draft.right) for draft, finding in _exact(drafts))
 
 
 HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] = {
@@ -211,6 +217,9 @@ HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] =
     "revision": (_revising, 1.0),
     "evidence": (_evidence, None),
     "support": (_support, None),
-    "draft": (_drafts, 0.3),
-    "judged_draft": (partial(_drafts, judged=True), 0.3),
+    "draft": (lambda sources: _drafts(sources.drafts, judged=False), 0.3),
+    "fast_draft": (lambda sources: _drafts(sources.drafts), 0.3),
+    "large_draft": (lambda sources: _drafts(sources.large_drafts), 0.3),
+    "fast_verdict": (lambda sources: _verdicts(sources.drafts), 0.3),
+    "large_verdict": (lambda sources: _verdicts(sources.large_drafts), 0.3),
 }

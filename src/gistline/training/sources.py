@@ -63,6 +63,11 @@ class Sources:
     def drafts(self) -> list[LabelledDraft]:
         return list(load_drafts(self.data / "drafts.jsonl", self._real))
 
+    @cached_property
+    def large_drafts(self) -> list[LabelledDraft]:
+        """Some are about validation dialogues, so they calibrate the check, and the writer never trains on them."""
+        return list(load_drafts(self.data / "large_drafts.jsonl", self._real))
+
     @property
     def _real(self) -> dict[str, Example]:
         return {example.dialogue.id: example for example in self.ami + self.qmsum + self.primock57 + self.aci_bench}
