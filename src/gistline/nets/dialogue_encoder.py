@@ -9,6 +9,7 @@ from gistline.nets.transformer import Embedding, Encoder, sinusoids
 from gistline.nets.vocabulary import ROLES
 
 PLACES = 30  # K
+_FAINT = 0.3  # at first, so that places and roles do not drown the pooled words
 
 
 def relative_positions(utterances: Ragged) -> Tensor:
@@ -24,8 +25,8 @@ class DialogueEncoder(nn.Module):
         self.places, self.roles = nn.Embedding(PLACES, settings.width), nn.Embedding(ROLES, settings.width)
         self.norm = nn.LayerNorm(settings.width)
         # Learned, but starting as sinusoids: near places are alike from the first step.
-        self.places.weight.data.copy_(sinusoids(PLACES, settings.width))
-        nn.init.normal_(self.roles.weight, std=0.3)
+        self.places.weight.data.copy_(_FAINT * sinusoids(PLACES, settings.width))
+        nn.init.normal_(self.roles.weight, std=_FAINT)
 
     def forward(self, source: Source, words: Embedding) -> tuple[Tensor, Tensor]:
         """G (utterances, width) for the Leader, and the token memory m (tokens, width) for the Writer."""

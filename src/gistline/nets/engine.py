@@ -40,7 +40,7 @@ class NetEngine:
                 odds = key_odds(sentence, plan.template)
                 key = max(odds, key=odds.__getitem__, default=OVERVIEW)
             points.append(DraftPoint(key, sentence, doubts=doubts))
-        return Draft(points)
+        return Draft(points, planned=True)
 
     def _sentences(self, written: Written) -> Iterator[tuple[str | None, str, Sequence[float]]]:
         rules = self._trained.rules

@@ -33,6 +33,7 @@ Parts = Sequence[Sequence[list[int]]]  # for each dialogue, its sub-summaries
 
 @dataclass(frozen=True)
 class LeaderSettings(Settings):
+    leader_layers: int = 2  # with one, it learns late to find the utterance after the last point's
     most_points: int = 24  # in a plan; the search settings are for one sub-summary
     alphas: tuple[float, float, float] = (0.1, 0.1, 0.4)  # the weights of the joint loss under reinforcement
 
@@ -94,7 +95,7 @@ class LeaderWriter(Net):
         super().__init__(settings, vocabulary)
         self.copies = copies
         self.encoder = DialogueEncoder(settings)
-        self.leader = Leader(len(vocabulary.keys), settings)
+        self.leader = Leader(len(vocabulary.keys), replace(settings, layers=settings.leader_layers))
         self.writer = Writer(len(vocabulary), settings, copies)
 
     def allow_for(self, samples: Sequence[Sample]) -> None:
@@ -107,8 +108,8 @@ class LeaderWriter(Net):
         utterances, tokens = self.encoder(source, self.writer.embedding)
         return Encoded(self.leader.decoder.remember(utterances, source.utterances), self.writer.read(source, tokens))
 
-    def plan(self, encoded: Encoded, sample: bool = False) -> Plans:
-        how = Search(beam=1, longest=self.settings.most_points)
+    def plan(self, encoded: Encoded, beam: int = 1, sample: bool = False) -> Plans:
+        how = Search(beam, longest=self.settings.most_points)
         planning = Planning(self.leader, encoded.utterances)
         return [found.words for found in search(planning, len(encoded.reading.tokens), how, (), self.device, sample)]
 
@@ -124,7 +125,7 @@ class LeaderWriter(Net):
 
     def write_batch(self, samples: Sequence[Sample]) -> list[Written]:
         encoded = self.encode(samples)
-        plans, keys = self.plan(encoded), self.vocabulary.keys
+        plans, keys = self.plan(encoded, self.settings.search.beam), self.vocabulary.keys
         parts = self.follow(encoded, plans, self.settings.search)
         return [
             Written([self.passage(sample, part, keys[key - FIRST_KEY]) for key, part in zip(plan, found, strict=False)])
@@ -171,7 +172,7 @@ class LeaderWriter(Net):
         gold_plans, how = [sample.plan for sample in samples], replace(self.settings.search, beam=1)
         attempts = [
             Attempt(
-                self.plan(encoded, sample),
+                self.plan(encoded, sample=sample),
                 [[part.words for part in parts] for parts in self.follow(encoded, gold_plans, how, sample)],
             )
             for sample in sampling
@@ -201,8 +202,8 @@ def _rewards(attempt: Attempt, gold: Attempt) -> tuple[list[float], list[float]]
 
 
 _PRESETS = {
-    name: LeaderSettings(**vars(replace(preset, search=Search(beam=4, longest=60))))
-    for name, preset in (("small", SMALL), ("paper", PAPER))
+    name: LeaderSettings(**vars(replace(preset, search=Search(beam=4, longest=60))), leader_layers=layers)
+    for name, preset, layers in (("small", SMALL, 2), ("paper", PAPER, PAPER.layers))
 }
 NO_POINTER = Recipe("Leader+Writer", partial(LeaderWriter, copies=False), _PRESETS, plans=True)
 NO_RL = Recipe("Leader+Pointer Writer", LeaderWriter, _PRESETS, plans=True)

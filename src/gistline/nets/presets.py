@@ -5,7 +5,7 @@ from gistline.nets.search import Search
 
 _WHOLE_SUMMARY = Search(beam=4, longest=200)
 
-SMALL = Settings(width=64, vocabulary=2000, heads=2, word_dropout=0.1, learning_rate=5e-3, search=_WHOLE_SUMMARY)
+SMALL = Settings(width=64, vocabulary=2000, heads=4, word_dropout=0.1, learning_rate=5e-3, search=_WHOLE_SUMMARY)
 # The paper gives its vocabulary and its parameter counts; the rest is chosen to meet them.
 PAPER = Settings(
     width=256,
