@@ -220,3 +220,10 @@ def test_a_terminal_gets_colour_and_wrapping_but_no_word_document(tmp_path):
     assert subprocess.run([*arguments, "--format", "docx"], stdout=device, env=environment).returncode == 2
     os.close(device)
     os.close(screen)
+
+
+def test_the_output_may_not_replace_a_side_input(command, examples, tmp_path):
+    (side := tmp_path / "side.csv").write_text("Keep this.")
+    for option in ("--focus", "--seating", "--rttm", "--template"):
+        status, _, err = command(examples / "chat.txt", *QUOTE, option, side, "-o", side)
+        assert (status, "also an input" in err) == (2, True)

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output.refuse_to_overwrite([args.file], args.output)
+    output.refuse_to_overwrite([args.file], args)
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
     reports = (

@@ -46,9 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("-o", "--output", type=Path, metavar="PATH", help="write here, not to standard output")
 
 
-def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
+def refuse_to_overwrite(files: Iterable[str], args: argparse.Namespace) -> None:
+    output = args.output
+    inputs = filter(None, (*files, *(args.focus or ()), args.seating, args.rttm, args.template))
     if output and output.is_file() and any(Path(path).exists() and output.samefile(path) for path in inputs):
-        raise UsageError(f"{output} is also an input. Give -o another path, so that the conversation is kept.")
+        raise UsageError(f"{output} is also an input. Give -o another path, so that it is kept.")
 
 
 def write_reports(reports: Iterable[Report], args: argparse.Namespace, failures: Failures) -> None:

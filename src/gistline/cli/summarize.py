@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output.refuse_to_overwrite(args.files, args.output)
+    output.refuse_to_overwrite(args.files, args)
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
 
