@@ -49,6 +49,10 @@ def _summary(plan: Plan, draft: Draft, checked: list[Checked], engine: Engine) -
         engine = QuoteEngine()
     if not _is_english(plan, draft) and not all(point.quoted for point in points):
         notes.append("Outside English, only numbers and identifiers are checked against the conversation.")
+    if orders := sorted(set(plan.transcript.orders)):
+        notes.append(
+            f"Left out as an order to an AI: part of turn{'s' * (len(orders) > 1)} {', '.join(map(str, orders))}."
+        )
     if not points:
         notes.append("The conversation does not answer this question." if plan.question else "Nothing to report.")
     keys = {point.key for point in points}

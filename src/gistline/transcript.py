@@ -12,6 +12,7 @@ from gistline.summary import Evidence
 from gistline.text.fillers import without_fillers
 from gistline.text.language import detect_language
 from gistline.text.names import Cast
+from gistline.text.orders import is_order_to_an_ai
 from gistline.text.sentences import Span, short_spans
 from gistline.text.words import STOP_WORDS, stem, words
 
@@ -40,11 +41,14 @@ class Transcript:
         self.dialogue = dialogue
         self.cast = Cast(dialogue)
         self.utterances: list[Utterance] = []
+        self.orders: list[int] = []  # turns with an order to an AI, which is neither obeyed nor evidence
         for index, turn in enumerate(dialogue.turns):
             for start, end in short_spans(turn.text):
                 said = turn.text[start:end]
+                if is_order_to_an_ai(said):
+                    self.orders.append(index)
                 # "Mm-hmm" may be the whole answer to a question.
-                if text := without_fillers(said) or (said if "-h" in said else ""):
+                elif text := without_fillers(said) or (said if "-h" in said else ""):
                     tokens = tuple(words(text))
                     stems = frozenset(stem(word) for word in tokens if word not in STOP_WORDS)
                     self.utterances.append(Utterance(index, (start, end), turn.speaker, text, tokens, stems))
