@@ -51,7 +51,7 @@ def test_no_loops_blanks_or_repeats():
     )
     assert [(point.text, point.quoted) for point in points if point.key != "action"] == [
         ("The budget is 400 euros.", False),
-        ("Raj: “Is the login bug fixed?”", True),
+        ("The login bug is fixed.", False),
     ]
 
 
@@ -64,3 +64,8 @@ def test_a_draft_of_pure_invention_falls_back_on_quotation():
     points = reviewed(("topic", "Penguins migrate annually."))
     assert points
     assert all(point.quoted for point in points)
+
+
+def test_a_doubled_phrase_is_said_once():
+    (point,) = reviewed(("action", "Ana will tell the client and the client by Tuesday."))
+    assert point.text == "Ana will tell the client by Tuesday."

@@ -67,7 +67,8 @@ def test_owners(sentence, owner):
     ],
 )
 def test_a_refusal_is_no_task(sentence, is_task):
-    assert (refiled("action", sentence, built_in("chat")) == "action") == is_task
+    cast = Cast(Dialogue((Turn("Ana", "Hi"), Turn("Raj", "Hi"))))
+    assert (refiled("action", sentence, built_in("chat"), cast) == "action") == is_task
 
 
 def test_every_kind_has_actions():

@@ -80,7 +80,7 @@ class _Writing:
             ]
         else:
             titles, points = prompts.parse_notes(reply.text, self.plan.template.keys)
-            points = [(self._key(key, text), text) for key, text in points]
+            points = [(self._key(key, restore(text)), text) for key, text in points]
             for topic, title in zip(request.topics, titles, strict=False):
                 self.draft.titles.setdefault(topic, restore(title))
         self.draft.points += [
@@ -89,6 +89,6 @@ class _Writing:
         ]
 
     def _key(self, key: str, sentence: str) -> str:
-        key = refiled(key, sentence, self.plan.template)
+        key = refiled(key, sentence, self.plan.template, self.plan.transcript.cast)
         # The overview of one part is a topic of the whole.
         return TOPIC if key == OVERVIEW and not self.plan.is_short and TOPIC in self.plan.template.keys else key

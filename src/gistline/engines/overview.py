@@ -8,8 +8,8 @@ from itertools import groupby
 from gistline.engines.base import DraftPoint
 from gistline.plan.planner import Plan
 from gistline.templates import OVERVIEW
-from gistline.text.names import ROLES
-from gistline.text.words import content_stems, words
+from gistline.text.names import is_role
+from gistline.text.words import content_stems
 
 _TOPICS = {"line": 3, "brief": 6, "full": 10}  # the weightiest so many
 _IN_A_SENTENCE = 3
@@ -52,7 +52,7 @@ def _presenter(plan: Plan, topic: int) -> str | None:
     if not speaker or size < _FLOOR_HELD * spoken.total():
         return None
     name = transcript.cast.names[speaker]
-    return f"The {name.lower()}" if ROLES.intersection(words(name)[-1:]) else name
+    return f"The {name.lower()}" if is_role(name) else name
 
 
 def _listed(subjects: list[str]) -> str:

@@ -10,7 +10,7 @@ from gistline.transcript import Utterance
 _SUBJECT = re.compile(r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b")
 # In "Ana said the driver will ..." and "Ana asked Raj to ...", the task is not Ana's.
 _REPORTED = re.compile(r"^(?:(?!\bwill\b)[^,])+? (?:said|says|asked|told|wants) (?:that )?(?!(?:s?he|they|to)\b)")
-_UNDERTAKING = word_set("i i'll i'm me")
+_UNDERTAKING = word_set("i i'll ill i'm im me")
 
 
 def written_owner(sentence: str, cast: Cast) -> str | None:

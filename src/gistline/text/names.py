@@ -24,6 +24,11 @@ def display_name(label: str) -> str:
     return f"{parts[2]} {parts[1]}" if (parts := _SURNAME_FIRST.fullmatch(name)) else name
 
 
+def is_role(name: str) -> bool:
+    """Whether a sentence would put "the" before it: "Project Manager", but not "Nurse Folake"."""
+    return name.casefold().rpartition(" ")[2] in ROLES
+
+
 def whole_words(phrases: list[str]) -> str:
     """A pattern for any of the phrases, the longest first, but not inside a longer word."""
     choices = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
@@ -56,6 +61,15 @@ class Cast:
 
     def mentioned(self, text: str) -> list[str]:
         return [label for _, label in self.mentions(text) if label]
+
+    def swapped(self, text: str, one: str, other: str) -> str:
+        """The text with two speakers in each other's places."""
+        swaps = {one: self.names[other], other: self.names[one]}
+        for match, label in reversed(list(self.mentions(text))):
+            if label in swaps:
+                name = swaps[label].lower() if match[0].islower() else swaps[label]
+                text = text[: match.start()] + name + text[match.end() :]
+        return text
 
     def without_names(self, text: str) -> str:
         return self._pattern.sub(lambda match: match[0] if match[0] in STOP_WORDS else " ", text)

@@ -44,15 +44,7 @@ def _swap_speakers(sentence: str, transcript: Transcript, rng: random.Random) ->
     if not mentions or len(cast.labels) < 2 or re.match(r",| and ", sentence[mentions[0][0].end() :]):
         return sentence
     one = mentions[0][1]
-    other = rng.choice([label for label in cast.labels if label != one])
-    swaps = {one: other, other: one}
-    for match, label in reversed(mentions):
-        if label in swaps:
-            name = cast.names[swaps[label]]
-            sentence = (
-                sentence[: match.start()] + (name.lower() if match[0].islower() else name) + sentence[match.end() :]
-            )
-    return sentence
+    return cast.swapped(sentence, one, rng.choice([label for label in cast.labels if label != one]))
 
 
 def _reverse(sentence: str, transcript: Transcript, rng: random.Random) -> str:

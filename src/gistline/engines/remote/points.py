@@ -108,7 +108,8 @@ class Reading:
         template = replace(self.plan.template, points=self.task.points)
         is_english = self.language.code == "en"
         if sentence.key:
-            return refiled(ACTION, sentence.text, template) if is_english and sentence.key == ACTION else sentence.key
+            is_task = is_english and sentence.key == ACTION
+            return refiled(ACTION, sentence.text, template, self.plan.transcript.cast) if is_task else sentence.key
         if not self.plan.is_general:
             return None
         odds = key_odds(sentence.text, template) if is_english else {}
