@@ -21,6 +21,7 @@ browser: .venv/.installed-dev
 # CORPORA is a folder of public corpora; see docs/training.md.
 weights: .venv/.installed-dev
 	$(BIN)/python -m gistline.training.recipe $(CORPORA)
+	$(BIN)/python -m gistline.training.recipe $(CORPORA) --fast
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""gistline beside its peers, on the same inputs in one run. Run it on an idle machine.
+"""gistline's fast writer beside its peers, on the same inputs in one run. Run it on an idle machine.
 
 python benchmarks/speed.py chats SAMSUM_FOLDER
 python benchmarks/speed.py meeting AMI_FOLDER SmolLM2-1.7B-Instruct-Q4_K_M.gguf
@@ -63,7 +63,7 @@ def transformers_fp32() -> Callable[[Sequence[Dialogue]], object]:
 
 def chats(args: argparse.Namespace) -> None:
     dialogues = [example.dialogue for example in load_corpus("samsum", args.corpus, "validation")[-128:]]
-    systems = (Summarizer(length="brief").summarize_many, transformers_fp32())
+    systems = (Summarizer(length="brief", fast=True).summarize_many, transformers_fp32())
     alone, batched = [], []
     for summarize in systems:
         summarize(dialogues[-2:])
@@ -77,7 +77,7 @@ def meeting(args: argparse.Namespace) -> None:
     from llama_cpp import Llama
 
     dialogue = load_corpus("ami", args.corpus, "test")[0].dialogue
-    summarizer = Summarizer()
+    summarizer = Summarizer(fast=True)
     summarizer.summarize(EXAMPLES / "chat.txt")
     ours = seconds(lambda: summarizer.summarize(dialogue))
     llama = Llama(str(args.gguf), n_ctx=8192, n_threads=CORES, n_threads_batch=CORES, verbose=False)
@@ -92,7 +92,7 @@ def commands(args: argparse.Namespace) -> None:
     """Whole processes, with their peak memory."""
     meetings = load_corpus("ami", args.corpus, "test")
     lines = "\n".join(as_text(example.dialogue) for example in meetings).split("\n")
-    chat = str(EXAMPLES / "chat.txt")
+    chat, meeting = str(EXAMPLES / "chat.txt"), str(EXAMPLES / "meeting.vtt")
     with tempfile.TemporaryDirectory() as folder:
         sized = []
         for size in (6_000, 60_000):
@@ -101,12 +101,11 @@ def commands(args: argparse.Namespace) -> None:
             path.write_text("\n".join(line for line, total in zip(lines, words, strict=True) if total <= size))
         for arguments in (
             ["--help"],
-            [chat],
-            [str(EXAMPLES / "meeting.vtt")],
-            *([path] for path in sized),
+            *([path] for path in (chat, meeting, sized[0])),
+            *([path, "--fast"] for path in (chat, meeting, *sized)),
             *([path, "--engine", "quote"] for path in sized),
-            *(["ask", path, "What will the case be made of?"] for path in sized),
-            *(["check", path, "--summary", "The case will be made of rubber."] for path in sized),
+            *(["ask", path, "What will the case be made of?", "--fast"] for path in sized),
+            *(["check", path, "--summary", "The case will be made of rubber.", "--fast"] for path in sized),
         ):
             began = time.perf_counter()
             process = subprocess.Popen(

@@ -30,14 +30,14 @@ def test_each_example_gets_its_kind_and_written_points(summarizer, examples, nam
     assert sum(not point.quoted for point in summary.points) >= 2
 
 
-def test_a_consultation_keeps_its_negatives_and_works_as_soap(examples):
+def test_the_default_writer_keeps_a_consultations_negatives_and_works_as_soap(examples):
     summary = gistline.summarize(examples / "medical.txt", kind="soap")
     assert re.search(r"(?i)no (known )?allergies", summary.text)
     assert summary.headings["allergies"] == "Subjective"
 
 
 def test_shorter_lengths_are_shorter(examples):
-    line, brief = (gistline.summarize(examples / "chat.txt", length=length) for length in ("line", "brief"))
+    line, brief = (gistline.summarize(examples / "chat.txt", length=length, fast=True) for length in ("line", "brief"))
     assert len(line.points) == 1
     assert 1 <= len(brief.points) <= 3
 
@@ -89,7 +89,7 @@ def test_private_turns_and_cards_stay_out(summarizer):
 
 def test_own_key_points(examples):
     talk = "Seller: What is your budget?\nBuyer: Our budget is 40,000 euros.\nSeller: I'll send a quote on Monday."
-    summary = gistline.summarize(Dialogue.from_text(talk), template=examples / "sales_call.toml")
+    summary = gistline.summarize(Dialogue.from_text(talk), template=examples / "sales_call.toml", fast=True)
     assert summary.kind == "sales call"
     assert any(point.key == "budget" and "40,000" in point.text for point in summary.points)
 

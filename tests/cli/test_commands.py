@@ -49,7 +49,7 @@ def test_check_keeps_a_line_for_each_pair(command, tmp_path):
     talk = "Ana: I'll bring 3 cakes.\nRaj: Great."
     rows = [{"dialogue": talk, "summary": f"Ana will bring {count} cakes."} for count in ("three", "four")]
     (tmp_path / "pairs.jsonl").write_text(f"{json.dumps(rows[0])}\n{{broken\n{json.dumps(rows[1])}\n")
-    status, out, err = command("check", "--pairs", tmp_path / "pairs.jsonl", "--format", "json")
+    status, out, err = command("check", "--pairs", tmp_path / "pairs.jsonl", "--format", "json", "--fast")
     assert [json.loads(line)["supported"] for line in out.splitlines()] == [True, False, False]
     assert status == 1
     assert "line 2" in err
@@ -70,7 +70,7 @@ def test_no_network_on_the_first_run(examples, tmp_path):
 def test_later_runs_need_no_network_and_no_pytorch(summarizer, examples, tmp_path):
     expected = summarizer.summarize(examples / "chat.txt").text
     result = run(
-        *("-", "--format", "json"),
+        *("-", "--format", "json", "--fast"),
         stdin=(examples / "chat.txt").read_text("utf-8"),
         HF_HUB_CACHE=str(tmp_path),
         HF_HUB_OFFLINE="1",

@@ -28,7 +28,7 @@ _LOOP = re.compile(
     r"|\b(\w+(?: \w+){1,9}) (?:and |or )?\2 "  # a phrase twice
     r"|\b(\w{6,}) and (?:a |the )?\3 "  # a list that names a thing twice
 )
-_STUTTER = re.compile(r"\b([a-z]{3,}(?: [a-z]+){0,6})(?:(?: |(?<!more)(?<!again)(?<!over) and )\1)+(?=[ .,])")
+_STUTTER = re.compile(r"\b([a-z]{3,}(?: [a-z]+){0,6}?)(?:(?: |(?<!more)(?<!again)(?<!over) and )\1)+(?=[ .,])")
 # Only a clause that adds something: cutting at "but" or "if" would change the meaning.
 _LAST_CLAUSE = re.compile(r"(.{25,})(?:, and |; |, which |, so | because )(?!.*\b(?:if|unless|but)\b)")
 
