@@ -30,6 +30,11 @@ from gistline.training.own_net import train_net
 from gistline.training.trainer import Budget
 
 MODELS = [name for name in NETS if recipe_of(name).kind == "support"]
+RULES = {
+    "simulated": simulated.RULES,
+    "tweetsumm": SUPPORT_RULES,
+    "todsum": Path(__file__).with_name("todsum_rules.toml"),
+}
 MEASURES = {"BLEU": "BLEU-4", "R-1": "ROUGE-1", "R-2": "ROUGE-2", "R-L": "ROUGE-L"}
 PAPER_COLUMNS = ["Parameters", *MEASURES, *(f"KP {name}" for name in MEASURES)]
 FURTHER_COLUMNS = ["CPU s", "Text KP R-L", "KP recall", "Known transitions", "Identifiers", "Checked R-L", "Quoted"]
@@ -41,7 +46,7 @@ class Task:
         self.is_simulated = name == "simulated"
         splits = simulated_splits() if self.is_simulated else corpus_splits(name, corpora / name)
         self.training, self.validation, self.test = splits
-        self.rules = load_rules(simulated.RULES if self.is_simulated else SUPPORT_RULES)
+        self.rules = load_rules(RULES[name])
         self.dialogues = [example.dialogue for example in self.test]
         self.references = [example.references for example in self.test]
         self.plans = [self.plans_of(example) for example in self.test]
@@ -136,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--minutes", type=float, default=5, help="of CPU time for each net")
-    parser.add_argument("--data", nargs="+", choices=("simulated", "tweetsumm", "todsum"))
+    parser.add_argument("--data", nargs="+", choices=RULES)
     parser.add_argument("--models", nargs="*", choices=MODELS, default=MODELS)
     parser.add_argument("--writer", choices=("default", "fast", "none"), default="default", help="the embedded row's")
     parser.add_argument("--runs", type=Path, default=Path("runs/leader-writer"))
