@@ -18,6 +18,7 @@ def serve(home):
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, Ray then uses only 127.0.0.1
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_TMPDIR": home,
+        "RAY_worker_niceness": "0",  # at Ray's 15, a busy machine gives them no time
     }
     os.environ.update(environment)
     # Without this file the head node asks the clouds' metadata addresses where it runs, even with statistics off.

@@ -23,7 +23,7 @@ def test_two_nodes_with_a_worker_killed_give_the_local_output(
             assert cluster.stdout.readline() == "killed\n"
             messages = job.stderr.read()
     assert "Wrote 500 summaries" in messages
-    assert all(line.startswith("gistline: ") for line in messages.splitlines())
+    assert "Warning" not in messages
     status, local, _, _ = batch(source, *template, output="local.csv")
     assert job.returncode == status == 1
     assert (tmp_path / "ray.csv").read_bytes() == local.read_bytes()

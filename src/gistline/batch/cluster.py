@@ -16,7 +16,6 @@ from gistline.version import __version__
 
 # A dataset's input is held in memory, so a job is a series of datasets. Each loads the models anew.
 _CHUNKS_FOR_EACH_WORKER = 64
-_RETRIES = 5  # of a chunk whose worker died; one that kills every worker must not go round forever
 
 
 class _Worker:
@@ -54,7 +53,6 @@ def run_on_ray(
                 batch_size=None,
                 compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
                 num_cpus=1,
-                max_task_retries=_RETRIES,
             )
             waiting = []
             for row in answers.iter_rows():
@@ -86,6 +84,7 @@ def check_address(address: str) -> None:
 
 def _connected(address: str) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Ray's core logs an error about Ray Data's own actors
     import ray
     import ray.data
 
