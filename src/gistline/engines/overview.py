@@ -19,7 +19,7 @@ _FLOOR_HELD = 0.6  # the share of a topic's words from which one speaker present
 def overview(plan: Plan, titles: Mapping[int, str]) -> list[DraftPoint]:
     """Who presented what, and what everyone discussed, in order."""
     subjects = _subjects(plan, titles)
-    points = []
+    points: list[DraftPoint] = []
     for presenter, run in groupby(subjects, lambda topic: None if plan.length == "line" else _presenter(plan, topic)):
         topics = list(run)
         for start in range(0, len(topics), _IN_A_SENTENCE):

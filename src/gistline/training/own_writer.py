@@ -52,7 +52,7 @@ def train_writer(
     report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
     start = Checkpoint.shipped(FAST, base)
     tune(start, lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
-    manifest = {"format": FOLDER_FORMAT, "model": "writer", "pretrained": start.pretrained.name}
+    manifest: dict[str, Any] = {"format": FOLDER_FORMAT, "model": "writer", "pretrained": start.pretrained.name}
     manifest |= {"pairs": len(training), "before": run["before"]}
     write_json(folder / MANIFEST_FILE, manifest)
     manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)
