@@ -10,7 +10,7 @@ test: .venv/.installed-dev browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 # The page's tests need Chromium: the system's, Debian's where we may install it, or else Playwright's own.
 browser: .venv/.installed-dev

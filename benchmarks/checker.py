@@ -1,11 +1,11 @@
 """How often `gistline check` agrees with labelled summaries, at its one fixed threshold.
 
-python benchmarks/checker.py FOLDER    (which holds faceval/ and summedits/)
+python benchmarks/checker.py FOLDER [SET...] [--fast]    (FOLDER holds faceval/ and summedits/)
 """
 
+import argparse
 import csv
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -35,12 +35,14 @@ def authored() -> Iterator[Labelled]:
 
 
 if __name__ == "__main__":
-    folder, summarizer = Path(sys.argv[1]), Summarizer()
-    for name, labelled in (
-        ("authored", authored()),
-        ("FacEval", faceval(folder)),
-        ("SummEdits", summedits(folder)),
-    ):
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("sets", nargs="*", default=["authored", "faceval", "summedits"])
+    parser.add_argument("--fast", action="store_true")
+    args = parser.parse_args()
+    summarizer = Summarizer(fast=args.fast)
+    for name in args.sets:
+        labelled = {"authored": authored(), "faceval": faceval(args.folder), "summedits": summedits(args.folder)}[name]
         agreed: dict[bool, list[bool]] = {True: [], False: []}
         for dialogue, summary, right in labelled:
             agreed[right].append(summarizer.check(dialogue, summary).supported == right)
