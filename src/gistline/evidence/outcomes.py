@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from gistline.engines.base import DraftPoint
 from gistline.evidence.check import Finding
 from gistline.evidence.quotation import quotation, reads_well
@@ -17,8 +15,9 @@ from gistline.summary import ACTION
 from gistline.templates import DECISION
 
 # A quotation under these headings claims more than that it was said, so the planner must be this sure of the key.
-_QUOTED_KEYS = {ACTION: 0.6, DECISION: 0.3}
+_CLAIMING_KEYS = {ACTION: 0.7, DECISION: 0.3}
 _QUOTED_WEIGHT = 0.25
+_QUESTION = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,30 +44,25 @@ def _settled(plan: Plan, cases: list[Case | DraftPoint]) -> Iterator[Checked]:
             yield Checked(case.key, case.text, list(case.sources), quoted=True)
         elif case.stays:
             yield Checked(case.point.key, case.finding.claim.text, case.finding.evidence, gist=case.point.gist)
-        elif (index := _quotable(plan, case, tasks if case.point.key == ACTION else told)) is not None:
+        elif (index := _quotable(plan, case)) is not None and (key := _quoted_key(plan, case.point.key, index)):
+            if index in tasks or (index in told and key != ACTION):
+                continue
             for quoted in (index, *_later_facts(case.finding, index)):
                 text, sources = quotation(plan.transcript, quoted)
-                told.update(sources)
-                tasks.update(sources if case.point.key == ACTION else ())
-                yield Checked(case.point.key, text, sources, quoted=True)
+                (tasks if key == ACTION else told).update(sources)
+                yield Checked(key, text, sources, quoted=True)
 
 
-def _quotable(plan: Plan, case: Case, told: set[int]) -> int | None:
-    """The best utterance behind a rejected sentence, unless it is trivial, told already or no task at all."""
-    cited, key = case.finding.evidence, case.point.key
+def _quotable(plan: Plan, case: Case) -> int | None:
+    """The best utterance behind a rejected sentence, unless it is trivial. A question states little."""
+    cited = case.finding.evidence
     if case.point.gist or not cited:
         return None
     standing = [later for index in cited for later in plan.revised.get(index, [index])]
     worth = plan.weights[standing] * [1.5 if index == cited[0] else 1 for index in standing]
+    worth *= [_QUESTION if is_question(plan.transcript[index].text) else 1 for index in standing]
     is_weighed = plan.language == "en" and not plan.question  # the planner knows no other language
-    if is_weighed:
-        worth *= [not is_question(plan.transcript[index].text) for index in standing]
-    if is_weighed and key in _QUOTED_KEYS:
-        chances = key_chances(plan.transcript, standing, plan.template)[:, plan.template.keys.index(key)]
-        worth = np.where(chances >= _QUOTED_KEYS[key], worth, 0.0)
-    index = standing[int(worth.argmax())]
-    is_worthy = not is_weighed or worth.max() >= _QUOTED_WEIGHT
-    return index if is_worthy and index not in told and _may_quote(plan, key, index) else None
+    return standing[int(worth.argmax())] if not is_weighed or worth.max() >= _QUOTED_WEIGHT else None
 
 
 def _later_facts(finding: Finding, index: int) -> list[int]:
@@ -79,23 +73,32 @@ def _later_facts(finding: Finding, index: int) -> list[int]:
     return [other for other in later if set(lacking) - set(claim.missing(transcript, [other]))][:1]
 
 
-def _may_quote(plan: Plan, key: str, index: int) -> bool:
-    """A quoted task names its owner. Among many notes a quotation must read well, and among very many be a task."""
-    if key == ACTION and plan.language == "en" and not spoken_owner(plan.transcript[index], plan.transcript.cast):
-        return False
+def _quoted_key(plan: Plan, key: str, index: int) -> str | None:
+    """Where a quotation may stand. Among many notes it must read well, and among very many be a task."""
+    if key in _CLAIMING_KEYS and plan.language == "en" and not _bears_out(plan, key, index):
+        chances = dict(zip(plan.template.keys, key_chances(plan.transcript, [index], plan.template)[0], strict=True))
+        plain = [other for other in chances if other not in _CLAIMING_KEYS]
+        if not (plain and plan.is_general):
+            return None
+        key = max(plain, key=chances.__getitem__)
     if plan.is_short or plan.question:
-        return True
-    if key == DECISION:
-        return False  # one sentence of a long discussion does not show that anything was settled
-    return reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION)
+        return key
+    return key if reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION) else None
+
+
+def _bears_out(plan: Plan, key: str, index: int) -> bool:
+    """A task names its owner. One sentence of a long discussion does not show that anything was settled."""
+    chance = key_chances(plan.transcript, [index], plan.template)[0, plan.template.keys.index(key)]
+    fits = spoken_owner(plan.transcript[index], plan.transcript.cast) if key == ACTION else plan.is_short
+    return bool(fits and chance >= _CLAIMING_KEYS[key])
 
 
 def _completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
     """A summary that is all quotation has been chosen by the planner already."""
     if plan.length == "full" and not plan.question and not all(sentence.quoted for sentence in checked):
         cited = {(sentence.key, index) for sentence in checked for index in sentence.evidence}
-        for key, index in omissions(plan, [sentence.text for sentence in checked]):
-            if (key, index) in cited or not _may_quote(plan, key, index):
+        for likeliest, index in omissions(plan, [sentence.text for sentence in checked]):
+            if (likeliest, index) in cited or not (key := _quoted_key(plan, likeliest, index)):
                 continue
             earlier = [place for place, sentence in enumerate(checked) if min(sentence.evidence) <= index]
             checked.insert(max(earlier, default=-1) + 1, Checked(key, *quotation(plan.transcript, index), quoted=True))

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_question, key_chances
-from gistline.summary import ACTION
 from gistline.templates import OVERVIEW
 from gistline.text.words import content_stems
 
 _WEIGHT = 0.6
-_KEY, _ACTION = 0.55, 0.8  # an invented task costs more than a missed one
+_KEY = 0.55
 _TOLD = 0.5  # the share of its words that the summary must have to have covered it
 
 
@@ -20,9 +19,7 @@ def omissions(plan: Plan, told: Sequence[str]) -> Iterator[tuple[str, int]]:
     weighty = [index for index, weight in enumerate(plan.weights) if weight >= _WEIGHT and index not in plan.revised]
     for index, chances in zip(weighty, key_chances(transcript, weighty, plan.template), strict=True):
         said, key = transcript[index], plan.template.keys[int(chances.argmax())]
-        is_clear = (
-            chances.max() >= (_ACTION if key == ACTION else _KEY) and key != OVERVIEW and not is_question(said.text)
-        )
+        is_clear = chances.max() >= _KEY and key != OVERVIEW and not is_question(said.text)
         if is_clear and len(said.stems & covered) < _TOLD * len(said.stems):
             covered |= said.stems
             yield key, index
