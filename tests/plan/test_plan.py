@@ -5,7 +5,7 @@ import pytest
 import gistline
 from gistline import Dialogue, Turn
 from gistline.errors import TemplateError
-from gistline.plan.actions import written_owner
+from gistline.plan.actions import tasks, written_owner
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.revisions import revisions
@@ -69,6 +69,19 @@ def test_owners(sentence, owner):
 def test_a_refusal_is_no_task(sentence, is_task):
     cast = Cast(Dialogue((Turn("Ana", "Hi"), Turn("Raj", "Hi"))))
     assert (refiled("action", sentence, built_in("chat"), cast) == "action") == is_task
+
+
+def test_a_bare_new_value_revises_its_speakers_last():
+    talk = (
+        "Ana: I'll fetch you on Friday at 5\nRaj: I don't finish until 5:30 sorry\nAna: ok, 6 then\nRaj: works for me"
+    )
+    assert revisions(Transcript(Dialogue.from_text(talk))) == {0: [2]}
+
+
+def test_each_owner_gets_a_sentence():
+    assert tasks("Ana will drive, and the agent will call.") == ["Ana will drive.", "The agent will call."]
+    for whole in ("Ana and Raj will drive.", "If it rains, Ana will drive and Raj will pay."):
+        assert tasks(whole) == [whole]
 
 
 def test_every_kind_has_actions():

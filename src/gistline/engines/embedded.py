@@ -7,11 +7,12 @@ from gistline.engines import prompts
 from gistline.engines.base import Draft, DraftPoint
 from gistline.engines.overview import overview
 from gistline.engines.stand_ins import StandIns
+from gistline.plan.actions import tasks
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_built_in
 from gistline.runtime.model import Model, Reply
-from gistline.summary import ANSWER
+from gistline.summary import ACTION, ANSWER
 from gistline.templates import OVERVIEW, TOPIC
 from gistline.text.sentences import sentences
 
@@ -80,6 +81,7 @@ class _Writing:
             ]
         else:
             titles, points = prompts.parse_notes(reply.text, self.plan.template.keys)
+            points = [(key, part) for key, text in points for part in (tasks(text) if key == ACTION else [text])]
             points = [(self._key(key, restore(text)), text) for key, text in points]
             for topic, title in zip(request.topics, titles, strict=False):
                 self.draft.titles.setdefault(topic, restore(title))

@@ -10,7 +10,17 @@ from gistline.transcript import Utterance
 _SUBJECT = re.compile(r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b")
 # In "Ana said the driver will ..." and "Ana asked Raj to ...", the task is not Ana's.
 _REPORTED = re.compile(r"^(?:(?!\bwill\b)[^,])+? (?:said|says|asked|told|wants) (?:that )?(?!(?:s?he|they|to)\b)")
+_NEXT_TASK = re.compile(r",? and (?=(?:[A-Z]\w+|the \w+) will )")
+_CONDITIONS = word_set("if unless once when otherwise")
 _UNDERTAKING = word_set("i i'll ill i'm im me")
+
+
+def tasks(sentence: str) -> list[str]:
+    """A sentence for each owner, unless a condition may bind them together."""
+    parts = _NEXT_TASK.split(sentence)
+    if len(parts) == 1 or any(" will " not in part for part in parts) or _CONDITIONS.intersection(words(sentence)):
+        return [sentence]
+    return [f"{part[0].upper()}{part[1:].removesuffix('.')}." for part in parts]
 
 
 def written_owner(sentence: str, cast: Cast) -> str | None:

@@ -9,6 +9,7 @@ from gistline.transcript import Transcript
 
 _THRESHOLD = 0.4
 _MIN_SHARED = 0.75  # about one rare word
+_MOMENT, _BARE = 5, 6  # utterances, and words
 _COMMON = 40  # a stem said this often points at nothing in particular
 
 
@@ -29,7 +30,17 @@ def revisions(transcript: Transcript) -> dict[int, list[int]]:
         for word in sorted({word for index in rest for word in transcript[index].stems}):
             if len(places := transcript.places[word]) < _COMMON:
                 shared.update({index: transcript.rarity(word) for index in places if transcript[index].turn < turn})
-        for earlier, weight in shared.most_common(1):
-            if weight >= _MIN_SHARED:
-                found.setdefault(earlier, []).extend(rest)
+        best = [earlier for earlier, weight in shared.most_common(1) if weight >= _MIN_SHARED]
+        for earlier in best or _own_last_value(transcript, later):
+            found.setdefault(earlier, []).extend(rest)
     return found
+
+
+def _own_last_value(transcript: Transcript, later: int) -> list[int]:
+    """A bare new value ("ok, 6 then") shares no word with what it revises: its speaker's value of a moment ago."""
+
+    def has_value(index: int) -> bool:
+        return transcript[index].speaker == transcript[later].speaker and any(map(str.isdigit, transcript[index].text))
+
+    recent = [index for index in range(max(0, later - _MOMENT), later) if has_value(index)]
+    return recent[-1:] if has_value(later) and transcript[later].size <= _BARE else []

@@ -31,7 +31,7 @@ class Reply:
     doubts: Sequence[tuple[int, float]]  # for each token, where it ends in the text and its negative log probability
 
     def doubts_in(self, part: str) -> list[float]:
-        start = self.text.find(part)
+        start = self.text.lower().find(part.lower().removesuffix("."))  # it may have been cut from a sentence
         return [doubt for end, doubt in self.doubts if start < end <= start + len(part)]
 
 
