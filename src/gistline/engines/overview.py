@@ -35,10 +35,11 @@ def _subjects(plan: Plan, titles: Mapping[int, str]) -> dict[int, str]:
     """Titles as parts of a sentence, without those that only repeat a weightier one."""
     chosen: dict[int, str] = {}
     named: set[str] = set()
+    said = " | ".join(utterance.text for utterance in plan.transcript.utterances)
     for topic in sorted(titles, key=lambda topic: -plan.weights[plan.topics[topic]].sum()):
         stems = content_stems(titles[topic])
         if stems - named and len(chosen) < _TOPICS[plan.length]:
-            chosen[topic] = _within_sentence(titles[topic], plan)
+            chosen[topic] = _within_sentence(titles[topic], said)
             named |= stems
     return dict(sorted(chosen.items()))
 
@@ -63,9 +64,8 @@ def _listed(subjects: list[str]) -> str:
     return f"{'; '.join(first)}; and {last}" if is_nested else f"{', '.join(first)} and {last}"
 
 
-def _within_sentence(title: str, plan: Plan) -> str:
+def _within_sentence(title: str, said: str) -> str:
     """In lower case, unless it starts with a name."""
     first = title.partition(" ")[0]
-    said = " | ".join(utterance.text for utterance in plan.transcript.utterances)
     is_name = len(re.findall(rf"\w {re.escape(first)}\b", said)) > said.count(first.lower())
     return title[:1].lower() + title[1:] if not is_name and title[1:2].islower() else title

@@ -75,12 +75,13 @@ def _later_facts(finding: Finding, index: int) -> list[int]:
 
 def _quoted_key(plan: Plan, key: str, index: int) -> str | None:
     """Where a quotation may stand. Among many notes it must read well, and among very many be a task."""
-    if key in _CLAIMING_KEYS and plan.language == "en" and not _bears_out(plan, key, index):
+    if key in _CLAIMING_KEYS and plan.language == "en":
         chances = dict(zip(plan.template.keys, key_chances(plan.transcript, [index], plan.template)[0], strict=True))
-        plain = [other for other in chances if other not in _CLAIMING_KEYS]
-        if not (plain and plan.is_general):
-            return None
-        key = max(plain, key=chances.__getitem__)
+        if not (chances[key] >= _CLAIMING_KEYS[key] and _bears_out(plan, key, index)):
+            plain = [other for other in chances if other not in _CLAIMING_KEYS]
+            if not (plain and plan.is_general):
+                return None
+            key = max(plain, key=chances.__getitem__)
     if plan.is_short or plan.question:
         return key
     return key if reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION) else None
@@ -88,9 +89,7 @@ def _quoted_key(plan: Plan, key: str, index: int) -> str | None:
 
 def _bears_out(plan: Plan, key: str, index: int) -> bool:
     """A task names its owner. One sentence of a long discussion does not show that anything was settled."""
-    chance = key_chances(plan.transcript, [index], plan.template)[0, plan.template.keys.index(key)]
-    fits = spoken_owner(plan.transcript[index], plan.transcript.cast) if key == ACTION else plan.is_short
-    return bool(fits and chance >= _CLAIMING_KEYS[key])
+    return bool(spoken_owner(plan.transcript[index], plan.transcript.cast)) if key == ACTION else plan.is_short
 
 
 def _completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
