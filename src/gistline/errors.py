@@ -1,6 +1,9 @@
 """Failures that a user can act on. Anything else that is raised is a bug."""
 
+from collections.abc import Iterable
 from importlib.util import find_spec
+
+_NAMES_SHOWN = 10
 
 
 class GistlineError(Exception):
@@ -25,6 +28,13 @@ class ModelError(GistlineError):
 
 class MissingExtraError(GistlineError):
     """An optional dependency is not installed."""
+
+
+def some_of(names: Iterable[str]) -> str:
+    """The first few names and how many more there are, so that a message stays one line."""
+    listed = list(names)
+    more = f" and {len(listed) - _NAMES_SHOWN} more" if len(listed) > _NAMES_SHOWN else ""
+    return ", ".join(listed[:_NAMES_SHOWN]) + more
 
 
 def require_extra(extra: str, *modules: str) -> None:

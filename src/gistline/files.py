@@ -1,4 +1,4 @@
-"""Writing a file so that a reader sees the old one or the whole new one."""
+"""Naming a file, and writing one so that a reader sees the old one or the whole new one."""
 
 import os
 import shutil
@@ -6,6 +6,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+FilePath = str | os.PathLike[str]
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from typing import get_args
 
 from gistline import pipeline
 from gistline.dialogue import Dialogue
-from gistline.engines.choice import FilePath, choose_engine
+from gistline.engines.choice import choose_engine
 from gistline.errors import InputError, UsageError
 from gistline.evidence.check import THRESHOLD, examine, second_opinion
+from gistline.files import FilePath
 from gistline.plan.kind import detect_kind
 from gistline.plan.planner import Plan
 from gistline.readers import read

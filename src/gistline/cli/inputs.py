@@ -10,14 +10,13 @@ from pathlib import Path
 
 from gistline import readers
 from gistline.dialogue import Dialogue
-from gistline.errors import GistlineError, InputError, MissingExtraError, UsageError
+from gistline.errors import GistlineError, InputError, MissingExtraError, UsageError, some_of
 from gistline.readers.audio import DEFAULT_MODEL
 from gistline.readers.dates import ORDERS
 from gistline.readers.times import OFFSET, offset
 from gistline.selection import Bound, Selection
 
 OnError = Callable[[GistlineError], None]
-_SHOWN_IDS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser, *, bulk: bool = False) -> None:
@@ -135,7 +134,7 @@ def _chosen(paths: list[str], args: argparse.Namespace, on_error: OnError) -> It
                 yield dialogue
     for key, id in wanted.items():
         if ids and key not in ids:
-            on_error(InputError(f"There is no conversation {id!r}. Choose from: {_some(list(ids.values()))}."))
+            on_error(InputError(f"There is no conversation {id!r}. Choose from: {some_of(ids.values())}."))
 
 
 def _with_focus(found: list[Dialogue], args: argparse.Namespace, on_error: OnError) -> Iterator[Dialogue]:
@@ -163,18 +162,13 @@ def _noting_unused_renames(
     for label in selection(args).speakers:
         if labels and label not in labels and label not in others:
             print(
-                f"gistline: Nobody is labelled {label!r}. The speakers: {_some(sorted(labels))}.",
+                f"gistline: Nobody is labelled {label!r}. The speakers: {some_of(sorted(labels))}.",
                 file=sys.stderr,
             )
 
 
 def _comparable(id: str) -> str:
     return id.removeprefix("#").casefold()
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _SHOWN_IDS} more" if len(names) > _SHOWN_IDS else ""
-    return ", ".join(names[:_SHOWN_IDS]) + more
 
 
 def _read(paths: list[str], args: argparse.Namespace) -> list[Dialogue]:

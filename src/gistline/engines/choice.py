@@ -8,11 +8,10 @@ from gistline.engines.base import Engine
 from gistline.engines.embedded import EmbeddedEngine
 from gistline.engines.quote import QuoteEngine
 from gistline.errors import UsageError, require_extra
+from gistline.files import FilePath
 from gistline.runtime.checkpoint import FAST, LARGE, Checkpoint, read_manifest, trained_writer
 from gistline.runtime.model import Model
 from gistline.runtime.progress import Progress
-
-FilePath = str | os.PathLike[str]
 
 
 def choose_engine(

@@ -9,14 +9,12 @@ from threading import Event
 from starlette.datastructures import UploadFile
 
 from gistline.dialogue import Dialogue
-from gistline.errors import InputError
+from gistline.errors import InputError, some_of
 from gistline.readers import Options, read_stream
 from gistline.readers.source import Source
 from gistline.runtime.progress import Progress
 from gistline.server.fields import Read
 from gistline.server.limits import Limits, refuse_above
-
-_SHOWN_IDS = 10
 
 
 class Reader:
@@ -73,4 +71,4 @@ def _given(given: str | list[object] | Dialogue, id: str) -> Dialogue:
 
 
 def _some_ids(dialogues: list[Dialogue]) -> str:
-    return ", ".join(dialogue.id for dialogue in dialogues[:_SHOWN_IDS]) + ", ..." * (len(dialogues) > _SHOWN_IDS)
+    return some_of(dialogue.id for dialogue in dialogues)
