@@ -1,8 +1,8 @@
 """Naming a file, and writing one so that a reader sees the old one or the whole new one."""
 
 import os
+import re
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +17,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # a pipe or a device such as /dev/stdout has nothing to lose
         return
     path = path.resolve()  # keep a symbolic link, and replace what it points at
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     try:
         draft.touch()
         if path.is_file():
@@ -28,3 +28,12 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a process left when it was killed while `replacing` the file."""
+    path = path.resolve()
+    name = re.compile(rf"\.{re.escape(path.name)}\.[0-9a-f]{{8}}\.part")
+    for draft in path.parent.glob(".*.part"):
+        if name.fullmatch(draft.name):
+            draft.unlink()

@@ -135,3 +135,9 @@ def test_the_three_tables_give_the_same_conversations_as_the_readers(tmp_path, t
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "t.parquet")
     expected = [(dialogue.id, dialogue.turns) for dialogue in read(tmp_path / "t.csv")]
     assert [understood(tmp_path / f"t.{suffix}") for suffix in ("csv", "jsonl", "parquet")] == [expected] * 3
+
+
+def test_columns_of_one_name_are_all_carried(batch, tmp_path):
+    (path := tmp_path / "calls.csv").write_text("id,dialogue,note,note,note_2\nc1,Ana: I will send it.,a,b,c\n")
+    (row,) = batch(path)[1]
+    assert (row["note"], row["note_3"], row["note_2"]) == ("a", "b", "c")

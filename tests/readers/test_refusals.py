@@ -40,6 +40,11 @@ def test_a_file_that_is_no_conversation(content, cause, saved):
     assert cause in refusal(saved(content))
 
 
+def test_a_fault_inside_a_file_names_the_file_once(saved):
+    path = saved({"id": "talk", "dialogue": "[" * 5000})
+    assert refusal(path).startswith(f"{path}: it is nested")
+
+
 def test_a_folder_and_a_missing_path(tmp_path):
     assert "folder" in refusal(tmp_path)
     assert "No such file" in refusal(tmp_path / "gone.txt")

@@ -46,6 +46,8 @@ def test_saving_a_sample_another_way_changes_nothing(way, saved):
         ("Ana: it’s £5\nBob: ok", "cp1252"),
         ("Иван: Привет, как дела?\nОля: Хорошо, спасибо", "cp1251"),
         ("王伟: 你好，明天开会吗？\n李娜: 是的，下午三点。", "gbk"),
+        ("田中: 明日は会議ですか。\n佐藤: はい、三時からです。", "iso-2022-jp"),
+        ("Ana: Shall we ship on Friday?\nRaj: Yes, that suits me.", "utf-16-le"),
     ],
 )
 def test_legacy_encodings(text, encoding, turns):

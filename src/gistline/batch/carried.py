@@ -4,8 +4,10 @@ import re
 from decimal import Decimal
 
 from gistline.dialogue import Dialogue, Turn
+from gistline.masking.cards import mask_cards
+from gistline.masking.contacts import mask_contacts, mask_title
 from gistline.readers.fields import Record, as_text, keyword
-from gistline.selection import Selection, mask_cards, mask_contacts
+from gistline.selection import Selection
 
 _PRIVATE_NAME = re.compile(r"(?:private|internal)(?:note|comment|message|remark|text)s?$|^(?:private|internal)$")
 _ID_NAME = re.compile(r"(?:\b|_)(?i:(?:uu)?id)$|[a-z]I[dD]$")
@@ -46,8 +48,7 @@ def shown(name: str, value: object, selection: Selection) -> object:
 
 
 def shown_place(place: str, selection: Selection) -> str:
-    """A chat with a stranger is saved under their number or address."""
-    return encodable(mask_contacts([place])[0] if selection.redact and re.search("[+@]", place) else place)
+    return encodable(mask_title(place) if selection.redact else place)
 
 
 def encodable(text: str) -> str:

@@ -107,7 +107,7 @@ def _of_conversation_rows(rows: Iterable[Row], layout: Layout | None, source: So
         if isinstance(record, InputError):
             yield Failure(place, None, str(record))
             continue
-        own = layout or Layout(recognize(record), True)
+        own = layout or Layout(recognize(record), has_transcripts=True)
         id = own.id(record) or as_text(dig(record, ID_KEYS)) or f"{source.id}-{number}"
         nested = holds_conversation(record)
         if not nested and not isinstance(own.cell(record, "text"), str | bytes | list | dict):

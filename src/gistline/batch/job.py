@@ -1,6 +1,5 @@
 """A job's three passes: list the conversations, summarize those that are not yet done, and write the output."""
 
-import glob
 import os
 import pickle
 import sqlite3
@@ -19,7 +18,7 @@ from gistline.batch.state import State, holding
 from gistline.batch.work import Runner, chunks
 from gistline.batch.writers import type_of, write_jsonl, writer_for
 from gistline.errors import GistlineError, InputError, UsageError
-from gistline.files import replacing
+from gistline.files import remove_drafts, replacing
 from gistline.readers import Options, limits
 from gistline.readers.fields import Record
 from gistline.runtime.progress import Progress, silent
@@ -64,7 +63,8 @@ class Job:
                 holding(self.state, {"version of gistline": __version__, **self.settings}) as state,
                 TemporaryFile(dir=self.output.parent) as spool,
             ):
-                self._clear_drafts()
+                remove_drafts(self.output)
+                remove_drafts(self.errors)
                 carried, total = self._list(spool, state, report, progress)
                 self._summarize(spool, state, runner, report.resumed, total, progress)
                 self._write(spool, state, Columns(self.keys, carried), report)
@@ -93,12 +93,6 @@ class Job:
         if self.output.exists() and not self.overwrite:
             raise UsageError(f"{self.output} exists. Give another name, or pass --overwrite to replace it.")
 
-    def _clear_drafts(self) -> None:
-        """A run that was killed while it wrote left them."""
-        for path in (self.output.resolve(), self.errors.resolve()):
-            for draft in path.parent.glob(f".{glob.escape(path.name)}.{'?' * 8}.part"):
-                draft.unlink()
-
     def _list(
         self, spool: IO[bytes], state: State, report: Report, progress: Progress
     ) -> tuple[dict[str, set[Any]], int]:
@@ -119,7 +113,8 @@ class Job:
                 if entry.digest in state:
                     entry = replace(entry, read=None)
                     report.resumed += 1
-                progress("Reading", total := total + 1, 0)
+                total += 1
+                progress("Reading", total, 0)
             pickle.dump(entry, spool)
         return carried, total
 
@@ -133,7 +128,8 @@ class Job:
         with closing(runner(chunks(waiting, self.selection))) as finished:
             for results in finished:
                 state.save(results)
-                progress("Summarizing", done := done + len(results), total)
+                done += len(results)
+                progress("Summarizing", done, total)
 
     def _write(self, spool: IO[bytes], state: State, columns: Columns, report: Report) -> None:
         """The output appears last and whole, so if it is there, the job is done."""
@@ -175,16 +171,15 @@ class Job:
                     for name, value in entry.columns.items()
                 }
                 report.masked |= {name for name, value in carried.items() if repr(value) != repr(entry.columns[name])}
-                report.repeated_ids += not seen.execute(
-                    "INSERT OR IGNORE INTO ids VALUES (?)", (summary["id"],)
-                ).rowcount
+                if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?)", (summary["id"],)).rowcount:
+                    report.repeated_ids += 1
                 report.written += 1
                 yield columns.row(summary, carried, shown_place(entry.place, self.selection))
 
 
 def _replay(spool: IO[bytes]) -> Iterator[Entry | Failure]:
     """The spool has no name, so it holds only what this process pickled."""
-    end = spool.seek(0, 2)
+    end = spool.seek(0, os.SEEK_END)
     spool.seek(0)
     while spool.tell() < end:
         yield pickle.load(spool)

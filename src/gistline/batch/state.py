@@ -31,7 +31,8 @@ class State:
         result: Result = json.loads(saved)
         return result
 
-    def __bool__(self) -> bool:
+    @property
+    def has_summaries(self) -> bool:
         return bool(self._database.execute("SELECT 1 FROM results WHERE NOT failed LIMIT 1").fetchone())
 
     def error(self, digest: str) -> str | None:
@@ -48,7 +49,7 @@ class State:
         """Summaries made in two ways must not meet in one output. A URL may hold a key, so only digests are kept."""
         now = {name: hashlib.sha256(ascii(value).encode()).hexdigest() for name, value in settings.items()}
         before = dict(self._database.execute("SELECT name, digest FROM settings"))
-        if self and (changed := [name for name in now if now[name] != before.get(name)]):
+        if self.has_summaries and (changed := [name for name in now if now[name] != before.get(name)]):
             raise UsageError(
                 f"This job was started with another {', '.join(changed)}. "
                 f"Run it as before, or delete {path} to start again."
@@ -65,12 +66,13 @@ def holding(path: Path, settings: Mapping[str, object]) -> Iterator[State]:
     try:
         with closing(sqlite3.connect(path, timeout=0.5)) as database:
             _claim(database, path)
-            (state := State(database)).resume(settings, path)
+            state = State(database)
+            state.resume(settings, path)
             try:
                 yield state
                 is_spent = True
             finally:
-                is_spent = is_spent or not state
+                is_spent = is_spent or not state.has_summaries
     finally:
         if is_spent:
             path.unlink(missing_ok=True)
@@ -84,7 +86,9 @@ def _claim(database: sqlite3.Connection, path: Path) -> None:
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise UsageError(f"Another job is running and holds {path}. Wait for it, or stop it.") from None
-        raise foreign if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT) else error from None
+        if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            raise foreign from None
+        raise
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version == 0:
         if database.execute("SELECT 1 FROM sqlite_master").fetchone():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gistline.errors import InputError
 from gistline.readers.dates import DATE
 from gistline.readers.fields import Record
-from gistline.readers.records import Layout, as_id, number_conversations
+from gistline.readers.records import Layout, are_conversation_ids, as_id
 from gistline.readers.rows import Row
 from gistline.readers.source import Source
 from gistline.readers.times import read_times
@@ -47,7 +47,7 @@ def conversations(rows: Iterable[Row], layout: Layout, source: Source) -> Iterat
             keys = (id.encode(errors="replace") for id in ids.values())
             table.execute("INSERT INTO turns VALUES (?, ?, ?, ?)", (*keys, row.place, pickle.dumps(row.record)))
         (distinct,) = table.execute("SELECT count(DISTINCT id) FROM turns").fetchone()
-        by = "id" if not filled["conversation"] and number_conversations(distinct, filled["id"]) else "conversation"
+        by = "id" if not filled["conversation"] and are_conversation_ids(distinct, filled["id"]) else "conversation"
         order = source.options.date_order or _date_order(sorted(days))
         for id, found in groupby(table.execute(_IN_ORDER.format(id=by)), itemgetter(0)):
             turns = list(found)

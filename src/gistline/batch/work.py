@@ -58,7 +58,7 @@ def _prepared(entry: Entry, selection: Selection) -> tuple[Dialogue | None, Resu
         dialogue = selection.apply(replace(found[0], id=encodable(entry.id)))
         return dialogue, {"withheld": echoes(entry.columns, found[0], selection)}
     except (InputError, MissingExtraError) as error:
-        return None, {"error": str(error).removeprefix(": ")}
+        return None, {"error": str(error)}
     except GistlineError:
         raise
     except Exception as error:

@@ -10,7 +10,8 @@ from typing import IO
 
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError, UsageError
-from gistline.readers import audio, limits
+from gistline.files import FilePath
+from gistline.readers import limits
 from gistline.readers.dates import ORDERS
 from gistline.readers.formats import FORMAT_NAMES, read_source
 from gistline.readers.source import Options, Source, naming, opened
@@ -19,13 +20,13 @@ __all__ = ["FORMAT_NAMES", "Options", "read", "read_file", "read_participants", 
 
 
 def read(
-    source: str | os.PathLike[str],
+    source: FilePath,
     *,
     input_format: str | None = None,
     date_order: str | None = None,
     whisper_model: str | None = None,
     language: str | None = None,
-    rttm: str | os.PathLike[str] | None = None,
+    rttm: FilePath | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> list[Dialogue]:
     """Read every conversation in a file. The last four options are for recordings."""
@@ -63,14 +64,16 @@ def read_text(text: str, id: str = "dialogue") -> Dialogue:
     return Dialogue(dialogues[0].turns, id, dialogues[0].roles) if dialogues else Dialogue((), id)
 
 
-def read_participants(paths: Sequence[str | os.PathLike[str]], options: Options | None = None) -> Dialogue:
+def read_participants(paths: Sequence[FilePath], options: Options | None = None) -> Dialogue:
     """Transcribe one conversation from a recording of each participant, named after their file."""
+    from gistline.readers.audio import recordings
+
     with ExitStack() as files:
         sources = [
             Source(path.stem, options or Options(), files.enter_context(opened(path)), str(path))
             for path in map(Path, paths)
         ]
-        return audio.read_participants(sources, Path(paths[0]).resolve().parent.name)
+        return recordings.read_participants(sources, Path(paths[0]).resolve().parent.name)
 
 
 @contextmanager

@@ -67,5 +67,6 @@ def read_zip(source: Source) -> Iterator[Source]:
     branded = [name for name in names if "whatsapp" in paths[name].name.lower() and name.endswith(".txt")]
     source.reserve(names)
     chats = [name for name in branded if whatsapp.matches(source.member(name, name))]
-    for name in chats or names:
-        yield source.member(name, source.id if len(chats or names) == 1 else str(paths[name].with_suffix("")))
+    names = chats or names
+    for name in names:
+        yield source.member(name, source.id if len(names) == 1 else str(paths[name].with_suffix("")))

@@ -14,6 +14,8 @@ from gistline.readers.times import read_times
 
 Record = Mapping[str, Any]
 
+_TRUE = {"true", "yes", "y", "t", "x", "1", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
+
 
 def dig(value: object, paths: str) -> Any:
     """The first value that is there, of paths such as `author.name|alternatives.0.content`."""
@@ -76,20 +78,7 @@ def _keyword(text: str) -> str:
 
 
 def is_true(value: object) -> bool:
-    return keyword(value) in {
-        "true",
-        "yes",
-        "y",
-        "t",
-        "x",
-        "1",
-        "wahr",
-        "vrai",
-        "verdadero",
-        "ja",
-        "oui",
-        "sí",
-    }
+    return keyword(value) in _TRUE
 
 
 @dataclass(frozen=True)

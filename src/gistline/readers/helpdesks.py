@@ -39,7 +39,7 @@ def read_zendesk(source: Source) -> Iterator[Dialogue]:
         parties = [dig(ticket, party) for party in ("requester", "submitter", "assignee")]
         people = {as_text(dig(party, "id")): party for party in parties if party}
         comments = objects(ticket, "comments") or _audited_comments(ticket)
-        if len(comments) == 0 and not has(source.json, "", "tickets"):
+        if not comments and not has(source.json, "", "tickets"):
             comments = objects(source.json, "comments")
         records = []
         for comment in comments:

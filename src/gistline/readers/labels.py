@@ -69,8 +69,8 @@ def _split_dashed_label(line: str) -> Split:
 def _unusual_splits(lines: Sequence[str], filled: int) -> list[Split] | None:
     """Other ways to write labels. Lists inside a turn look the same, so most lines have to follow them."""
     usual = any((split := split_label(line)) and looks_like_name(split[0]) for line in lines)
-    splitters = [_split_bracketed_label] + [_split_listed_label, _split_dashed_label] * (not usual)
-    for splitter in splitters:
+    splitters = (_split_bracketed_label, _split_listed_label, _split_dashed_label)
+    for splitter in splitters[:1] if usual else splitters:
         splits = list(map(splitter, lines))
         labels = [split[0] for split in splits if split]
         recurs = len(set(labels)) < len(labels)

@@ -1,6 +1,5 @@
 """Removing HTML and Markdown, line for line, because the lines are what tells turns apart."""
 
-import html
 import re
 from collections import Counter
 
@@ -20,7 +19,11 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])| ?\{#[^{}]*\}$|\\$")
 
 def unescape(text: str) -> str:
     """Decode whole entities only: `html.unescape` would also take `&copy=1` out of an address."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+    if "&" not in text:
+        return text
+    import html
+
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def without_html(text: str) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice, pairwise
 
 from gistline.dialogue import Dialogue
-from gistline.errors import InputError
+from gistline.errors import InputError, some_of
 from gistline.readers.columns import recognize
 from gistline.readers.fields import Record, as_text, dig, has, is_true, keyword, objects
 from gistline.readers.labels import split_speakers
@@ -75,9 +75,8 @@ def holds_conversation(item: object) -> bool:
 
 
 def _no_text(names: Sequence[str]) -> InputError:
-    shown = ", ".join(name[:30] for name in names[:8]) + ", ..." * (len(names) > 8)
     return InputError(
-        f"none of its fields ({shown}) is named as a conversation's text. "
+        f"none of its fields ({some_of(name[:30] for name in names)}) is named as a conversation's text. "
         "Call it 'text', beside a 'speaker'; or 'dialogue', if it holds a whole transcript."
     )
 
@@ -105,7 +104,7 @@ class Layout:
     """Which field holds each part, and whether a record is a whole conversation or one turn."""
 
     columns: dict[str, str]
-    has_transcripts: bool
+    has_transcripts: bool = False
 
     @classmethod
     def of(cls, records: Sequence[Record]) -> "Layout":
@@ -116,8 +115,7 @@ class Layout:
         sample = records[:20]
         if any("\n" in as_text(record.get(columns.get("conversation", ""))).strip() for record in sample):
             columns["text"] = columns.pop("conversation")  # no id has several lines; `text` is something about it
-        turns = cls(columns, False)
-        return cls(columns, _are_transcripts(turns.column(sample, "text"), columns))
+        return cls(columns, _are_transcripts(cls(columns).column(sample, "text"), columns))
 
     def name(self, record: Record, part: str) -> str | None:
         """Records of JSON need not agree on their keys, so one without the usual key is asked for its own."""
@@ -164,11 +162,12 @@ def _are_transcripts(texts: Sequence[object], columns: dict[str, str]) -> bool:
         return True
     if keyword(columns.get("speaker")).startswith("speaker"):
         return False
-    sample = [text for text in texts[:20] if text]
+    sample = [text for text in texts if text]
     if named and any(isinstance(text, list) for text in sample):
         return True
     labelled = [sum(map(bool, split_speakers(as_text(text)[:2000].splitlines()))) for text in sample]
-    return (named or "speaker" not in columns) and sum(count > (not named) for count in labelled) * 2 > len(sample)
+    needed = 1 if named else 2  # labelled lines that make a cell a transcript
+    return (named or "speaker" not in columns) and sum(count >= needed for count in labelled) * 2 > len(sample)
 
 
 def _times(
@@ -211,11 +210,11 @@ def _conversation_ids(records: Sequence[Record], layout: Layout) -> list[str]:
     if not any(cell is not None for cell in cells):
         row_ids = layout.column(records, "id")
         filled = [text for cell in row_ids if (text := as_text(cell))]
-        cells = row_ids if number_conversations(len(set(filled)), len(filled)) else cells
+        cells = row_ids if are_conversation_ids(len(set(filled)), len(filled)) else cells
     return list(map(as_id, cells))
 
 
-def number_conversations(distinct_ids: int, ids: int) -> bool:
+def are_conversation_ids(distinct_ids: int, ids: int) -> bool:
     """A bare `id` numbers conversations if it repeats, and turns if it does not."""
     return distinct_ids * 3 <= ids * 2
 

@@ -3,10 +3,10 @@
 import csv
 import json
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -15,7 +15,6 @@ from gistline.readers import limits, tables
 from gistline.readers.columns import recognize
 from gistline.readers.fields import Record
 from gistline.readers.formats import choose_format
-from gistline.readers.records import read_json
 from gistline.readers.source import Source, encoding_of, unpacking
 
 _SAMPLE = 1 << 18  # bytes or characters from which the encoding and the format are told
@@ -44,10 +43,10 @@ def open_table(path: Path, source: Source, input_format: str | None) -> Table | 
     lines = _lines(path, encoding)
     if input_format in (None, "json", "jsonl") and _is_jsonl(head.text, named_jsonl):
         return Table(_json_rows(lines), {})
-    if head.kind == "text" and choose_format(head, input_format).read is tables.read_delimited:
+    if head.kind == "text" and choose_format(head, input_format).reader == "tables.read_delimited":
         _, separator, skipped = tables.header_line(head)
         return Table(_delimited_rows(islice(lines, skipped, None), separator, skipped), {})
-    if head.text.lstrip().startswith("[") and choose_format(source, input_format).read is read_json:
+    if head.text.lstrip().startswith("[") and choose_format(source, input_format).reader == "records.read_json":
         items = source.json  # a list of rows cannot be streamed, but it has columns too
         if isinstance(items, list) and all(isinstance(item, dict) for item in items):
             return Table((Row(f"item {number}", item) for number, item in enumerate(items, 1)), {})
@@ -135,11 +134,15 @@ def _delimited_rows(lines: Iterator[str], separator: str, skipped: int) -> Itera
 
 def _distinct(names: list[str]) -> list[str]:
     """A second `note` is `note_2`, so that it is not lost."""
-    seen: dict[str, int] = {}
-    for index, name in enumerate(names):
-        seen[name] = seen.get(name, 0) + 1
-        names[index] = f"{name}_{seen[name]}" if name and seen[name] > 1 else name
-    return names
+    seen: Counter[str] = Counter()
+    taken, distinct = set(names), []
+    for name in names:
+        seen[name] += 1
+        if name and seen[name] > 1:
+            name = next(free for number in count(seen[name]) if (free := f"{name}_{number}") not in taken)
+            taken.add(name)
+        distinct.append(name)
+    return distinct
 
 
 def _split(

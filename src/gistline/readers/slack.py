@@ -15,15 +15,7 @@ from gistline.readers.times import number
 _DAY_FILE = re.compile(r"(?!__MACOSX/)(?:.*/)?([^/]+)/\d{4}-\d\d-\d\d\.json")
 _CHANNEL_LISTS = ("channels.json", "groups.json", "mpims.json", "dms.json")
 _USER_LISTS = ("users.json", "org_users.json")
-_SPOKEN_SUBTYPES = {
-    "",
-    "botmessage",
-    "memessage",
-    "threadbroadcast",
-    "replybroadcast",
-    "fileshare",
-    "filecomment",
-}
+_SPOKEN_SUBTYPES = {"", "botmessage", "memessage", "threadbroadcast", "replybroadcast", "fileshare", "filecomment"}
 _REAL_NAME = "real_name|profile.real_name|profile.display_name|display_name|name"
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 

@@ -4,19 +4,20 @@ import io
 import json
 import logging
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from typing import IO, Literal
+from typing import IO, TYPE_CHECKING, Literal
 
 from gistline.errors import InputError
 from gistline.readers import limits
 from gistline.readers.markup import without_markdown
 from gistline.readers.messages import unix_lines, visible
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 Kind = Literal["audio", "zip", "parquet", "json", "text"]
 
@@ -42,7 +43,6 @@ _JSON_START = re.compile(
 _FENCED = re.compile(r"\s*+```\w* *\n(.*)\n```\s*+", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _CHUNK = 1 << 22
-_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others without a limit
 
 log = logging.getLogger("gistline")
 
@@ -164,15 +164,19 @@ class Source:
         return documents[0] if len(documents) == 1 else documents
 
     @cached_property
-    def archive(self) -> zipfile.ZipFile:
+    def archive(self) -> "ZipFile":
+        from zipfile import ZipFile
+
         self.allowance = self.allowance or limits.Allowance(self.size, self.options.max_bytes)
         with unpacking("zip"):
-            return zipfile.ZipFile(self.rewound())
+            return ZipFile(self.rewound())
 
     def reserve(self, names: Iterable[str]) -> None:
         """Refuse by the declared sizes, before anything is unpacked. zipfile reads no more than those."""
+        from zipfile import ZIP_DEFLATED, ZIP_STORED  # it unpacks the other methods without a limit
+
         members = list(map(self.archive.getinfo, names))
-        if any(member.compress_type not in _BOUNDED_METHODS for member in members):
+        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
             raise InputError("it is packed with an unusual method. Zip it again with the default one.")
         if self.allowance:
             self.allowance.spend(sum(member.file_size for member in members))
@@ -188,19 +192,27 @@ class Source:
 
 
 def encoding_of(data: bytes) -> str | None:
+    """chardet takes over 0.1 s to load its language models, even for UTF-8, so it is spared the usual case."""
+    if b"\0" not in data and b"\x1b" not in data:  # UTF-16 and ISO-2022 can pass for UTF-8
+        with suppress(UnicodeError):
+            data.decode()
+            return "utf-8"
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
 
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_DAMAGE = (EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 @contextmanager
 def unpacking(what: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn the ways in which a library rejects a damaged file into one message."""
-    damage: tuple[type[Exception], ...] = (*_DAMAGE, OverflowError, *errors)
+    import zipfile
+    import zlib
+
+    damage: tuple[type[Exception], ...] = (*_DAMAGE, zipfile.BadZipFile, zlib.error, *errors)
     try:
         yield
     except (InputError, MemoryError):
@@ -213,15 +225,16 @@ def unpacking(what: str, *errors: type[Exception]) -> Iterator[None]:
 
 @contextmanager
 def naming(place: str) -> Iterator[None]:
-    """Say where a failure was, in front of its message."""
+    """Say where a failure was, in front of its message. With no place, the caller says it."""
+    prefix = f"{place}: " if place else ""
     try:
         yield
     except InputError as error:
-        raise InputError(" ".join(f"{place}: {error}".splitlines()) if place else str(error)) from error.__cause__
+        raise InputError(" ".join(f"{prefix}{error}".splitlines())) from error.__cause__
     except RecursionError:
-        raise InputError(f"{place}: it is nested hundreds of levels deep. Export it again.") from None
+        raise InputError(f"{prefix}it is nested hundreds of levels deep. Export it again.") from None
     except MemoryError:
-        raise InputError(f"{place}: it does not fit in memory. Export a shorter period.") from None
+        raise InputError(f"{prefix}it does not fit in memory. Export a shorter period.") from None
 
 
 def opened(path: Path) -> IO[bytes]:

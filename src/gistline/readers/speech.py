@@ -3,17 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gistline.dialogue import Dialogue
-from gistline.readers.fields import (
-    Fields,
-    Record,
-    as_text,
-    dig,
-    has,
-    in_time_order,
-    keyword,
-    objects,
-    runs_of_words,
-)
+from gistline.readers.fields import Fields, Record, as_text, dig, has, in_time_order, keyword, objects, runs_of_words
 from gistline.readers.messages import Message, build_dialogue
 from gistline.readers.source import Source
 

@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError, require_extra
@@ -17,7 +16,7 @@ from gistline.readers.labels import split_speakers
 from gistline.readers.records import read_records
 from gistline.readers.source import Source, log, naming, unpacking
 
-Row = Sequence[object]
+Cells = Sequence[object]
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30  # how far down the header may be
@@ -25,14 +24,14 @@ _SUFFIXES = (".csv", ".tsv")
 _RULE = re.compile(r"[-: ]*")
 
 
-def _known_columns(row: Row) -> int:
+def _known_columns(row: Cells) -> int:
     """How many cells name a part of a turn; 0 unless the text is one of them."""
     names = [as_text(cell) for cell in row[:1000]]
     columns = recognize(names)
     return len(set(columns.values())) if "text" in columns and not any(": " in name for name in names) else 0
 
 
-def header_line(source: Source, known_columns: Callable[[Row], int] = _known_columns) -> tuple[int, str, int]:
+def header_line(source: Source, known_columns: Callable[[Cells], int] = _known_columns) -> tuple[int, str, int]:
     """The best header's count of known columns, its separator, and its index."""
     lines = source.text[:100_000].split("\n")[:_TITLE_ROWS]
     choices = (
@@ -88,7 +87,7 @@ def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
     yield from read_records(_records(header, body, skipped, separator + " " * spaced), source)
 
 
-def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | None = None) -> list[Record]:
+def _records(header: Cells, rows: Iterable[Cells], skipped: int, separator: str | None = None) -> list[Record]:
     names = [as_text(cell).strip() for cell in header]
     positions = {name: index for index, name in reversed(list(enumerate(names))) if name}
     columns = recognize(name for name in names if name)
@@ -111,7 +110,7 @@ def _records(header: Row, rows: Iterable[Row], skipped: int, separator: str | No
     return records
 
 
-def fitted(row: Row, width: int, text: int, separator: str, name: str) -> Row:
+def fitted(row: Cells, width: int, text: int, separator: str, name: str) -> Cells:
     """A row of delimited text that has its cell `text`, and nothing beyond the header's width."""
     if any(row[width:]) and text == width - 1:  # typed without quotes
         return [*row[:text], separator.join(map(as_text, row[text:]))]
@@ -129,26 +128,29 @@ def is_xlsx(source: Source) -> bool:
 
 def read_xlsx(source: Source) -> Iterator[Dialogue | Source]:
     sheets = _sheets(source)
-    headers = {
-        title: max(((_known_columns(row), -index) for index, row in enumerate(rows[:_TITLE_ROWS])), default=(0, 0))
-        for title, rows in sheets.items()
-    }
+    headers = {title: _header_row(rows) for title, rows in sheets.items()}
     # A sheet of notes may well have a cell that says `Comment`.
     least = min(2, max((known for known, _ in headers.values()), default=0))
-    tables = [title for title, (known, _) in headers.items() if known >= least and sheets[title]]
-    for title in tables:
-        header, *rows = islice(sheets[title], -headers[title][1], None)
+    tables = {title: index for title, (known, index) in headers.items() if known >= least and sheets[title]}
+    for title, skipped in tables.items():
+        header, *rows = sheets[title][skipped:]
         if rows or len(tables) == 1:
             with naming(f"sheet {title!r}"):
                 named = source if len(tables) == 1 else replace(source, id=title)
-                yield from read_records(_records(header, rows, -headers[title][1]), named)
+                yield from read_records(_records(header, rows, skipped), named)
 
 
-def _sheets(source: Source) -> dict[str, list[Row]]:
+def _header_row(rows: Sequence[Cells]) -> tuple[int, int]:
+    """The best header's count of known columns, and its index."""
+    counts = [_known_columns(row) for row in rows[:_TITLE_ROWS]] or [0]
+    return max(counts), counts.index(max(counts))
+
+
+def _sheets(source: Source) -> dict[str, list[Cells]]:
     import openpyxl
 
     source.reserve(name for name in source.archive.namelist() if "/media/" not in name)
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, list[Cells]] = {}
     cells = 0
     with unpacking("XLSX", Exception), warnings.catch_warnings(action="ignore"):  # it warns about styles
         for sheet in openpyxl.load_workbook(source.rewound(), read_only=True, data_only=True).worksheets:

@@ -68,7 +68,7 @@ def time_of_day(stamp: str) -> time:
             hours += 12 * (hours < 6)
         else:
             hours = hours % 12 + 12 * bool(hours > 12 or pattern(f"(?i){_AFTERNOON}").fullmatch(words))
-    return time(hours % 24 if hours == 24 else hours, int(minute), int(second), int(fraction.ljust(6, "0")[:6]))
+    return time(0 if hours == 24 else hours, int(minute), int(second), int(fraction.ljust(6, "0")[:6]))
 
 
 def read_times(
