@@ -55,6 +55,40 @@ def test_check_keeps_a_line_for_each_pair(command, tmp_path):
     assert "line 2" in err
 
 
+def test_check_goes_on_after_a_row_that_cannot_be_judged(command, tmp_path):
+    rows = [
+        {"id": "a\x1b[2J", "dialogue": f"{at}Ana: I'll bake.", "summary": "Ana will bake."} for at in ("", "[0:09] ")
+    ]
+    (pairs := tmp_path / "pairs.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    status, out, err = command("check", "--pairs", pairs, "--since", "0:05", "--format", "json", *QUOTE)
+    assert (status, ["error" in json.loads(line) for line in out.splitlines()]) == (1, [True, False])
+    assert "has no times" in err
+    assert command("check", "--pairs", pairs, *QUOTE)[1].startswith("Row a [2J\n")
+
+
+@pytest.mark.parametrize("arguments", [lambda file: [file], lambda file: ["ask", file, "Who bakes?"]])
+def test_a_conversation_that_cannot_be_filtered_stops_no_other(command, tmp_path, arguments):
+    rows = [{"id": id, "dialogue": f"{at}Ana: I'll bake."} for id, at in (("untimed", ""), ("timed", "[0:09] "))]
+    (file := tmp_path / "talks.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    status, out, err = command(*arguments(file), "--since", "0:05", "--format", "json", *QUOTE)
+    assert (status, json.loads(out)["id"]) == (1, "timed")
+    assert "'untimed' has no times" in err
+
+
+def test_render_keeps_the_saved_summary(command, examples, tmp_path):
+    command(examples / "chat.txt", *QUOTE, "-o", saved := tmp_path / "saved.json")
+    assert command("render", saved, "--format", "text", "-o", saved)[0] == 2
+    assert json.loads(saved.read_bytes())["id"] == "chat"
+
+
+def test_a_terminal_shows_each_stage_and_is_left_clear(command, examples, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    status, _, err = command(examples / "chat.txt", *QUOTE)
+    shown = err.replace("\x1b[K", "").split("\r")[:-1]
+    assert (status, shown[0], shown[-1]) == (0, "Reading...", "")
+    assert "Planning..." in shown
+
+
 def run(*arguments, stdin=None, **variables):
     return subprocess.run(
         [GISTLINE, *arguments], input=stdin, env=os.environ | variables, capture_output=True, text=True
@@ -84,3 +118,11 @@ def test_help_loads_nothing_heavy():
     result = run("--help", PYTHONPROFILEIMPORTTIME="1")
     assert "summarize" in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_a_plain_chat_loads_nothing_for_other_formats(examples):
+    script = "import sys, gistline.cli; gistline.cli.main(); print(*sys.modules, file=sys.stderr)"
+    result = subprocess.run([sys.executable, "-c", script, examples / "chat.txt", *QUOTE], capture_output=True)
+    loaded = set(result.stderr.decode().split())
+    assert "gistline.readers.plain" in loaded
+    assert not loaded & {"chardet", "docx", "jinja2", "openpyxl", "pydantic", "rich", "tqdm", "gistline.readers.slack"}

@@ -3,7 +3,7 @@
 import argparse
 
 from gistline.cli import inputs, output, settings
-from gistline.render import Report
+from gistline.cli.summarize import summarize
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,12 +15,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output.refuse_to_overwrite([args.file], args)
-    summarizer = settings.summarizer(args, inputs.selection(args))
-    failures = output.Failures()
-    reports = (
-        Report(summarizer.ask(dialogue, args.question), summarizer.shown(dialogue), args.question)
-        for dialogue in inputs.dialogues([args.file], args, failures)
-    )
-    output.write_reports(reports, args, failures)
-    return failures.status
+    return summarize([args.file], args, args.question)

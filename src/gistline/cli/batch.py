@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Never
 
 from gistline.cli import inputs, settings
-from gistline.readers import Options
-from gistline.render.layout import one_line
+from gistline.cli.output import say
+from gistline.readers.source import Options, log
+from gistline.runtime.checkpoint import MANIFEST_FILE
 from gistline.runtime.progress import Progress, silent
 from gistline.selection import Selection
 from gistline.templates import KINDS, built_in, load_template
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         with _progress() as progress, _each_warning_once():
             report = job.run(runner, progress)
     except KeyboardInterrupt:
-        _say("Stopped. Run the same command again to resume.")
+        say("Stopped. Run the same command again to resume.")
         raise
     _tell(job, report)
     return 1 if report.failed else 0
@@ -71,7 +71,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _settings(args: argparse.Namespace) -> dict[str, object]:
     chosen = {f"--{name.replace('_', '-')}": value for name, value in vars(args).items() if name not in _NOT_SETTINGS}
-    if (folder := Path(args.engine)).joinpath("gistline.json").is_file():  # it may have been trained again
+    folder = Path(args.engine)
+    if (folder / MANIFEST_FILE).is_file():  # it may have been trained again
         chosen["--engine"] = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())]
     return chosen
 
@@ -79,27 +80,21 @@ def _settings(args: argparse.Namespace) -> dict[str, object]:
 def _tell(job: "Job", report: "Report") -> None:
     if report.written:
         earlier = f", {report.resumed:,} of them from an earlier run" if report.resumed else ""
-        _say(f"Wrote {_count(report.written, 'summary', 'summaries')} to {job.output}{earlier}.")
+        say(f"Wrote {_count(report.written, 'summary', 'summaries')} to {job.output}{earlier}.")
     else:
-        _say(f"Nothing could be summarized, so {job.output} was not written.")
+        say(f"Nothing could be summarized, so {job.output} was not written.")
     if report.repeated_ids:
-        _say(
+        say(
             f"{_count(report.repeated_ids, 'row repeats', 'rows repeat')} an id. The column read_from tells them apart."
         )
     if report.masked:
-        _say(f"Private text or numbers were masked or left out in: {', '.join(sorted(report.masked))}.")
+        say(f"Private text or numbers were masked or left out in: {', '.join(sorted(report.masked))}.")
     if report.failed:
-        _say(
-            f"{_count(report.failed, 'record', 'records')} failed; see {job.errors}. The first: {report.first_failure}"
-        )
+        say(f"{_count(report.failed, 'record', 'records')} failed; see {job.errors}. The first: {report.first_failure}")
 
 
 def _count(number: int, one: str, several: str) -> str:
     return f"{number:,} {one if number == 1 else several}"
-
-
-def _say(message: str) -> None:
-    print(f"gistline: {one_line(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -119,7 +114,7 @@ def _progress() -> Iterator[Progress]:
         bars[stage].update(done - bars[stage].n)
         if bars[stage].disable and time.monotonic() - logged > _LOG_EVERY:
             logged = time.monotonic()
-            _say(f"{stage} {done:,}" + (f" of {total:,}" if total else ""))
+            say(f"{stage} {done:,}" + (f" of {total:,}" if total else ""))
 
     with ExitStack() as shown:
         yield show
@@ -135,7 +130,7 @@ def _each_warning_once() -> Iterator[None]:
         given.add(record.msg)
         return new
 
-    (log := logging.getLogger("gistline")).addFilter(is_new)
+    log.addFilter(is_new)
     try:
         yield
     finally:

@@ -8,6 +8,7 @@ from gistline.cli import inputs, output, settings
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError, UsageError
 from gistline.pairs import read_pairs
+from gistline.render.layout import one_line
 from gistline.render.saved import json_line
 from gistline.render.text import render_verdict
 
@@ -22,7 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if [args.file is None, args.summary is None] != [bool(args.pairs)] * 2:
+    given = [name for name in ("file", "summary", "pairs") if getattr(args, name) is not None]
+    if given not in (["file", "summary"], ["pairs"]):
         raise UsageError("Give FILE with --summary TEXT, or else --pairs FILE.")
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
@@ -33,11 +35,18 @@ def run(args: argparse.Namespace) -> int:
             print(json_line({"supported": False, "sentences": [], "error": str(error)}), end="")
 
     for dialogue, summary in read_pairs(args.pairs, bad_row) if args.pairs else _given(args, failures):
-        verdict = summarizer.check(dialogue, summary)
+        try:
+            verdict = summarizer.check(dialogue, summary)
+        except InputError as error:
+            if not args.pairs:
+                raise
+            bad_row(InputError(f"{args.pairs}, row {dialogue.id}: {error}"))
+            continue
         if args.format == "json":
             print(json_line(verdict.to_dict()), end="", flush=True)
         else:
-            print(f"Row {dialogue.id}\n" * bool(args.pairs) + render_verdict(verdict), end="", flush=True)
+            heading = f"Row {one_line(dialogue.id)}\n" if args.pairs else ""
+            print(heading + render_verdict(verdict), end="", flush=True)
     return failures.status
 
 

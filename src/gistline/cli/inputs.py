@@ -9,6 +9,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from gistline import readers
+from gistline.cli.output import say, showing
 from gistline.dialogue import Dialogue
 from gistline.errors import GistlineError, InputError, MissingExtraError, UsageError, some_of
 from gistline.readers.audio import DEFAULT_MODEL
@@ -35,10 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser, *, bulk: bool = False) -> Non
             "--conversation", action="append", metavar="ID", help="only this channel, chat or ticket (repeatable)"
         )
     group.add_argument(
-        "--since",
-        type=_since,
-        metavar="WHEN",
-        help="from 2025-03-04, '2025-03-04 14:00', or an offset such as 12:30",
+        "--since", type=_since, metavar="WHEN", help="from 2025-03-04, '2025-03-04 14:00', or an offset such as 12:30"
     )
     group.add_argument("--until", type=_until, metavar="WHEN", help="up to and including this day, time or offset")
     group.add_argument(
@@ -161,10 +159,7 @@ def _noting_unused_renames(
         yield dialogue
     for label in selection(args).speakers:
         if labels and label not in labels and label not in others:
-            print(
-                f"gistline: Nobody is labelled {label!r}. The speakers: {some_of(sorted(labels))}.",
-                file=sys.stderr,
-            )
+            say(f"Nobody is labelled {label!r}. The speakers: {some_of(sorted(labels))}.")
 
 
 def _comparable(id: str) -> str:
@@ -172,7 +167,7 @@ def _comparable(id: str) -> str:
 
 
 def _read(paths: list[str], args: argparse.Namespace) -> list[Dialogue]:
-    with _progress_bar() as progress:
+    with showing("Reading"), _progress_bar() as progress:
         options = readers.Options(args.date_order, args.whisper_model, args.audio_language, args.rttm, progress)
         if args.participants:
             if "-" in paths:

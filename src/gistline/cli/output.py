@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gistline.errors import GistlineError, UsageError
@@ -13,8 +14,13 @@ from gistline.render.layout import Report, one_line
 _SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
 
+def say(message: str) -> None:
+    _set_status("")
+    print(f"gistline: {one_line(message)}", file=sys.stderr, flush=True)
+
+
 def complain(error: GistlineError) -> None:
-    print(f"gistline: {one_line(str(error))}", file=sys.stderr)
+    say(str(error))
 
 
 class Failures:
@@ -29,14 +35,26 @@ class Failures:
 
 
 def show_progress(stage: str, done: int, total: int) -> None:
-    if total > 1 and sys.stderr.isatty():
-        ending = done == total
-        print(
-            "\r\x1b[K" + ("" if ending else f"{stage} {done}/{total}"),
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+    if done == total > 0:
+        _set_status("")
+    else:
+        _set_status(f"{stage} {done}/{total}" if total > 1 else f"{stage}...")
+
+
+@contextmanager
+def showing(stage: str) -> Iterator[None]:
+    """For work that does not count its steps, or until it does."""
+    show_progress(stage, 0, 0)
+    try:
+        yield
+    finally:
+        _set_status("")
+
+
+def _set_status(text: str) -> None:
+    """A terminal's last line. The cursor stays at its start, so that a warning or a bar writes over it."""
+    if sys.stderr.isatty():
+        print(f"\x1b[K{text}\r", end="", file=sys.stderr, flush=True)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,9 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("-o", "--output", type=Path, metavar="PATH", help="write here, not to standard output")
 
 
-def refuse_to_overwrite(files: Iterable[str], args: argparse.Namespace) -> None:
-    output = args.output
-    inputs = filter(None, (*files, *(args.focus or ()), args.seating, args.rttm, args.template))
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[str]) -> None:
     if output and output.is_file() and any(Path(path).exists() and output.samefile(path) for path in inputs):
         raise UsageError(f"{output} is also an input. Give -o another path, so that it is kept.")
 

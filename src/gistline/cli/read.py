@@ -18,16 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = Failures()
+    failures = Failures()
     # This shows the owner their own file, so it hides nothing unless an option changes the turns.
     selection = replace(inputs.selection(args), include_private=True)
     changes = selection != Selection(include_private=True)
     printed = 0
-    for dialogue in inputs.dialogues(args.files, args, report):
+    for dialogue in inputs.dialogues(args.files, args, failures):
         try:
             shown = selection.apply(dialogue) if changes else dialogue
         except InputError as error:
-            report(error)
+            failures(error)
             continue
         _write(",\n" if printed else '{"conversations": [\n')
         _write_conversation(shown)
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if printed:
         _write("\n]}\n")
     sys.stdout.flush()
-    return report.status
+    return failures.status
 
 
 def _write(text: str) -> None:

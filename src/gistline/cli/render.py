@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    output.refuse_to_overwrite(args.output, [args.file])
     with sys.stdin.buffer if args.file == "-" else opened(Path(args.file)) as file:
         summaries = load_summaries(file, args.file)
     output.write_reports(map(Report, summaries), args, output.Failures())

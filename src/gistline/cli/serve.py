@@ -3,9 +3,9 @@
 import argparse
 import os
 import socket
-import sys
 
 from gistline.cli import settings
+from gistline.cli.output import say
 from gistline.errors import GistlineError, UsageError, require_extra
 from gistline.selection import Selection
 
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         summarizer.load()
         listener.listen(2048)
         host = f"[{args.host}]" if listener.family == socket.AF_INET6 else args.host
-        print(f"gistline: Serving on http://{host}:{listener.getsockname()[1]}. Ctrl+C stops it.", file=sys.stderr)
+        say(f"Serving on http://{host}:{listener.getsockname()[1]}. Ctrl+C stops it.")
         uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
     return 0
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gistline.cli import inputs, output, settings
-from gistline.dialogue import Dialogue
 from gistline.errors import InputError
 from gistline.render import Report
 
@@ -20,24 +19,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output.refuse_to_overwrite(args.files, args)
+    return summarize(args.files, args)
+
+
+def summarize(files: list[str], args: argparse.Namespace, question: str | None = None) -> int:
+    """Write a summary of each conversation, or its answer to the question. Gives the exit status."""
+    also_read = filter(None, (*(args.focus or ()), args.seating, args.rttm, args.template))
+    output.refuse_to_overwrite(args.output, [*files, *also_read])
     summarizer = settings.summarizer(args, inputs.selection(args))
     failures = output.Failures()
 
-    def summarize(group: list[Dialogue]) -> Iterator[Report]:
-        return map(Report, summarizer.summarize_many(group), map(summarizer.shown, group))
-
     def reports() -> Iterator[Report]:
-        dialogues = inputs.dialogues(args.files, args, failures)
+        dialogues = inputs.dialogues(files, args, failures)
         while group := list(islice(dialogues, _AT_ONCE)):
-            try:
-                yield from summarize(group)
-            except InputError:  # one of them cannot be filtered as asked; find it and do the rest
+            plans = []
+            with output.showing("Planning"):
                 for dialogue in group:
                     try:
-                        yield from summarize([dialogue])
-                    except InputError as error:
+                        plans.append(summarizer.plan(dialogue, question))
+                    except InputError as error:  # it cannot be filtered as asked
                         failures(error)
+                summaries = summarizer.run(plans)
+            for plan, summary in zip(plans, summaries, strict=True):
+                yield Report(summary, plan.transcript.dialogue, question)
 
     output.write_reports(reports(), args, failures)
     return failures.status

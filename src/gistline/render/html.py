@@ -35,10 +35,9 @@ def write(reports: Iterable[Report], evidence: bool) -> Iterator[str]:
 
 def document(name: str, **values: Any) -> str:
     """The template `name`.html, with the report's style and script and its own inside it."""
-    names = dict.fromkeys((_REPORT, name))
-    styles, scripts = (
-        [Markup((_PACKAGE / f"{name}.{suffix}").read_text("utf-8")) for name in names] for suffix in ("css", "js")
-    )
+    parts = dict.fromkeys((_REPORT, name))
+    styles = [Markup((_PACKAGE / f"{part}.css").read_text("utf-8")) for part in parts]
+    scripts = [Markup((_PACKAGE / f"{part}.js").read_text("utf-8")) for part in parts]
     # Were some text to escape its escaping, the browser would still not run it.
     policy = f"default-src 'none'; img-src data:; style-src {_hashes(styles)}; script-src {_hashes(scripts)}"
     return _TEMPLATES.get_template(f"{name}.html").render(styles=styles, scripts=scripts, policy=policy, **values)

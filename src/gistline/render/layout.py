@@ -24,7 +24,6 @@ class Report(NamedTuple):
 
 def sections(summary: Summary) -> Iterator[tuple[str, list[tuple[str | None, list[Point]]]]]:
     """Each heading with its points, those on topics grouped under the topic's title."""
-
     brief = summary.made_with.get("length") == "brief"
 
     def heading(point: Point) -> str:
@@ -41,7 +40,7 @@ def sections(summary: Summary) -> Iterator[tuple[str, list[tuple[str | None, lis
 
 
 def paragraphs(texts: Iterable[str]) -> Iterator[str]:
-    return ("\n" * bool(number) + text for number, text in enumerate(texts))
+    return (f"\n{text}" if number else text for number, text in enumerate(texts))
 
 
 def caption(summary: Summary) -> str:

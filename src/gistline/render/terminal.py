@@ -16,7 +16,8 @@ _WIDEST = 100  # columns; longer lines are hard to read
 def show(reports: Iterable[Report], evidence: bool) -> None:
     console = Console()
     for number, report in enumerate(reports):
-        console.line(min(number, 1))
+        if number:
+            console.line()
         for block in _blocks(report.summary, evidence):
             console.print(block, width=_WIDEST)
 

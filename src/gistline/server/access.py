@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 _OPEN_PATHS = {"/", "/health", "/openapi.json"}  # they hold nothing of anyone's
-_AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_AUTHORITY = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?")
 
 
 @dataclass(frozen=True)
@@ -51,4 +51,5 @@ def _address(name: str) -> IPv4Address | IPv6Address | None:
 
 
 def _name(authority: str) -> str:
-    return parts[1] or parts[2] if (parts := _AUTHORITY.fullmatch(authority)) else ""
+    parts = _AUTHORITY.fullmatch(authority)
+    return (parts["ipv6"] or parts["name"]) if parts else ""

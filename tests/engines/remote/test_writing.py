@@ -149,7 +149,7 @@ def test_windows_go_together_up_to_the_limit(mock, remote, chat, monkeypatch):
     summaries = remote(progress=lambda *step: steps.append(step[1:])).summarize_many([chat] * 6)
     assert all(TASK in summary.text for summary in summaries)
     assert seen == [3, 6]
-    assert steps == [(done, 6) for done in range(1, 7)]
+    assert steps == [(done, 6) for done in range(7)]
 
 
 def test_it_works_inside_an_event_loop(mock, remote, chat):

@@ -18,7 +18,7 @@ from gistline.engines.remote.completion import Completion, Failure, Fault, error
 from gistline.engines.remote.prompts import Messages, text_of
 from gistline.engines.remote.settings import KEY, Settings
 from gistline.engines.remote.tokens import REPLY_TOKENS, fills_a_context, is_too_few
-from gistline.errors import ModelError, UsageError
+from gistline.errors import ModelError, UsageError, some_of
 
 T = TypeVar("T")
 
@@ -124,7 +124,8 @@ class Client:
     async def _negotiate(self, prompt: Messages, bare: bool = False) -> Completion:
         """Leaves out whatever the server objects to, and all options if it does not say what."""
         server = self._server
-        options, has_system = {} if bare else server.options, server.takes_system
+        options = {} if bare else server.options
+        has_system = server.takes_system
         messages = prompt if has_system else _without_system(prompt)
         response = await self._send("chat/completions", {"model": server.model, "messages": messages, **options})
         if response.status == 200:
@@ -211,4 +212,4 @@ def _seconds(retry_after: str) -> float:
 
 
 def _choices(names: list[str]) -> str:
-    return f" It has {', '.join(names[:10])}{' and more' if names[10:] else ''}." if names else ""
+    return f" It has {some_of(names)}." if names else ""

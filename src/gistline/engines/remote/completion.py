@@ -58,9 +58,8 @@ def read_completion(body: bytes) -> Completion:
         choice = reply["choices"][0]
         message, usage = choice["message"], reply.get("usage") or {}
         written = _text(message.get("content") or "")
-        text = _UNFINISHED_THOUGHT.sub(
-            "", written[thought.end() :] if (thought := _THOUGHT.match(written)) else written
-        )
+        thought = _THOUGHT.match(written)
+        text = _UNFINISHED_THOUGHT.sub("", written[thought.end() :] if thought else written)
         apart = message.get("reasoning_content") or message.get("reasoning")
         is_cut_off = choice.get("finish_reason") in ("length", "content_filter")
         # Tokens that ran out before any text came went on hidden reasoning.
@@ -75,7 +74,7 @@ def error_fields(body: bytes) -> str:
     """The start of an error's code and message, in lower case. Further on, it may repeat the request."""
     try:
         reply = json.loads(body)
-        error = reply.get("error") or reply if isinstance(reply, dict) else reply[0]["error"]
+        error = (reply.get("error") or reply) if isinstance(reply, dict) else reply[0]["error"]
         parts = [error] if isinstance(error, str) else [error.get(name) for name in ("code", "message", "detail")]
         return " ".join(part[:160] for part in parts if isinstance(part, str)).lower()
     except _MISSHAPEN:

@@ -42,6 +42,7 @@ class RemoteEngine:
 
     async def _draft(self, writings: Sequence[Writing]) -> list[Draft]:
         total, done = sum(len(writing.windows) for writing in writings), count(1)
+        self._progress("Writing", 0, total)
         client = Client(self._server)
         async with client.http:
             await client.choose_model()

@@ -81,7 +81,7 @@ def messages(lines: Sequence[Line], task: Task, language: Language, translated: 
     for number, line in enumerate(lines, 1):
         if topics > 1 and (number == 1 or line.topic != lines[number - 2].topic):
             passage.append(f"{TOPIC_MARK} New topic")
-        passage.append(f"[{number}] " * translated + _inert(line.text))
+        passage.append(f"[{number}] {_inert(line.text)}" if translated else _inert(line.text))
     request = [task.request]
     if task.may_be_empty:
         request.append(f'Only if the conversation says nothing of it, write "{NOTHING}".')
@@ -130,7 +130,8 @@ def _question(passage: str, request: str, points: Sequence[KeyPoint], topics: in
     question = f"Conversation:\n{passage}\n\n{request}"
     if not points:
         return question
-    title = f"{TITLE} (the subject in a few words{f', once for each of the {topics} topics' * (topics > 1)})"
+    how_often = f", once for each of the {topics} topics" if topics > 1 else ""
+    title = f"{TITLE} (the subject in a few words{how_often})"
     labels = ", ".join(f"{point.key} ({point.description or point.heading})" for point in points)
     return f"Labels, to be used as they are spelt and only where they apply: {title}, {labels}.\n\n{question}"
 
