@@ -35,7 +35,7 @@ def test_the_word_graph_fuses_utterances_and_names_its_sources():
     community = spoken("The rubber case is cheap today.", "A yellow case is selling fast.")
     graph = WordGraph(community, Space([sentence.stems for sentence in community]))
     paths = list(islice(graph.paths(6), 50))
-    found = {" ".join(word.text for word in graph.words(path)): set(graph.sources(path)) for _, path in paths}
+    found = {" ".join(word.text for word in graph.words(path)): set(graph.sources(path)) for path in paths}
     assert found == {
         "the rubber case is cheap today": {0},
         "the rubber case is selling fast": {0, 1},

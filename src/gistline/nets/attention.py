@@ -11,6 +11,11 @@ def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask, -torch.inf).softmax(-1)
 
 
+def half_tanh(keys: Tensor, queries: Tensor) -> Tensor:
+    """(tanh(x) + 1) / 2 = σ(2x), for x = keys + queries. On some processors PyTorch's σ is ten times faster."""
+    return torch.add(2 * queries.contiguous(), keys, alpha=2).sigmoid_()
+
+
 class AdditiveAttention(nn.Module):
     """v·tanh(W_h h + W_s s + b). Project the states once with `keys`; add any further term to them."""
 
@@ -22,9 +27,8 @@ class AdditiveAttention(nn.Module):
 
     def forward(self, keys: Tensor, queries: Tensor) -> Tensor:
         """keys (..., source, width) and queries (..., query width) broadcast to raw scores (..., source)."""
-        # tanh(x) = 2σ(2x) - 1, and on some processors PyTorch's sigmoid is ten times faster than its tanh.
         v = self.v.weight[0]
-        return torch.add(2 * self.queries(queries).unsqueeze(-2), keys, alpha=2).sigmoid_() @ (2 * v) - v.sum()
+        return half_tanh(keys, self.queries(queries).unsqueeze(-2)) @ (2 * v) - v.sum()
 
 
 class AttentionPooling(nn.Module):

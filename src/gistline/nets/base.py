@@ -113,8 +113,13 @@ class Net(nn.Module, ABC):
         banned = range(UNKNOWN, len(SYMBOLS)) if self.copies else [UNKNOWN]
         return search(decoding, count, how or self.settings.search, banned, self.device, sample)
 
+    def write_whole(self, samples: Sequence[Sample], decoding: Decoding) -> list[Written]:
+        """For a net that plans nothing: one passage for each sample."""
+        found = self.find_words(decoding, len(samples))
+        return [Written([self.passage(sample, words)]) for sample, words in zip(samples, found, strict=True)]
+
     def passage(self, sample: Sample, found: Hypothesis, key: str | None = None) -> Passage:
-        doubts = [doubt for word, doubt in zip(*found, strict=True) if word >= len(SYMBOLS)]
+        doubts = [doubt for word, doubt in zip(found.words, found.doubts, strict=True) if word >= len(SYMBOLS)]
         return Passage(key, sample.text(found.words, self.vocabulary), doubts)
 
 

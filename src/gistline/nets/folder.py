@@ -62,7 +62,9 @@ def save_net(trained: TrainedNet, folder: Path) -> None:
 def load_net(folder: Path) -> TrainedNet:
     manifest = read_manifest(folder)
     if (name := str(manifest["model"])) not in NETS:
-        raise ModelError(f"{folder} holds a {name} model, not a summarizing net that this gistline knows. Upgrade it.")
+        raise ModelError(
+            f"{folder} holds a {name} model. Give a summarizing net's folder; if this is one, upgrade gistline."
+        )
     recipe = recipe_of(name)
 
     def intact(file: str) -> bytes:

@@ -53,6 +53,10 @@ class Attempt(NamedTuple):
     plans: Plans
     parts: Parts
 
+    @classmethod
+    def gold(cls, samples: Sequence[Sample]) -> "Attempt":
+        return cls([sample.plan for sample in samples], [sample.parts for sample in samples])
+
 
 class Leader(nn.Module):
     def __init__(self, keys: int, settings: Settings) -> None:
@@ -118,9 +122,8 @@ class LeaderWriter(Net):
         _, guides = self.leader(encoded.utterances, self._as_target(plans))
         counts = [len(plan) - plan.count(STOP) for plan in plans]
         dialogues = torch.repeat_interleave(integers(counts, self.device))
-        found = iter(
-            self.find_words(Writing(self.writer, encoded.reading, dialogues, guides), len(guides), how, sample)
-        )
+        writing = Writing(self.writer, encoded.reading, dialogues, guides)
+        found = iter(self.find_words(writing, len(guides), how, sample))
         return [list(islice(found, count)) for count in counts]
 
     def write_batch(self, samples: Sequence[Sample]) -> list[Written]:
@@ -135,14 +138,14 @@ class LeaderWriter(Net):
     def loss(self, samples: Sequence[Sample], stage: str) -> Tensor:
         if stage == LIKELIHOOD:
             return self.joint_loss(samples, (0.5, 0.5, 0.0))
-        return self.joint_loss(samples, self.settings.alphas, self.attempts(samples, (False, True)))
+        return self.joint_loss(samples, self.settings.alphas, self.attempts(samples, sampling=[False, True]))
 
     def joint_loss(
         self, samples: Sequence[Sample], alphas: tuple[float, float, float], attempts: Sequence[Attempt] = ()
     ) -> Tensor:
         """L = α1 L^p_ce + α2 L^s_ce + α3 L^p_rl + (1 - α1 - α2 - α3) L^s_rl. `attempts` are (greedy, sampled)."""
         encoded = self.encode(samples)
-        gold = Attempt([sample.plan for sample in samples], [sample.parts for sample in samples])
+        gold = Attempt.gold(samples)
         plans, parts = self._as_target(gold.plans), Target(gold.parts, self.device)
         log_plans, guides = self.leader(encoded.utterances, plans)
         plan_ce = -mean_by_dialogue(log_plans, plans.by_dialogue)
@@ -187,8 +190,8 @@ class LeaderWriter(Net):
         lacking = 0.0
         for group in batches(samples, len(samples)):
             batch = [samples[index] for index in group]
-            gold = Attempt([sample.plan for sample in batch], [sample.parts for sample in batch])
-            lacking += len(batch) * (1 - fmean(map(fmean, _rewards(self.attempts(batch, [False])[0], gold))))
+            (greedy,) = self.attempts(batch, sampling=[False])
+            lacking += len(batch) * (1 - fmean(map(fmean, _rewards(greedy, Attempt.gold(batch)))))
         return lacking / len(samples)
 
     def _as_target(self, plans: Plans) -> Target:
@@ -201,10 +204,12 @@ def _rewards(attempt: Attempt, gold: Attempt) -> tuple[list[float], list[float]]
     return rewards(attempt.plans, gold.plans), rewards(parts, references)
 
 
-_PRESETS = {
-    name: LeaderSettings(**vars(replace(preset, search=Search(beam=4, longest=60))), leader_layers=layers)
-    for name, preset, layers in (("small", SMALL, 2), ("paper", PAPER, PAPER.layers))
-}
+def _preset(shared: Settings, leader_layers: int) -> LeaderSettings:
+    sizes = vars(replace(shared, search=Search(beam=4, longest=60)))
+    return LeaderSettings(**sizes, leader_layers=leader_layers)
+
+
+_PRESETS = {"small": _preset(SMALL, leader_layers=2), "paper": _preset(PAPER, leader_layers=PAPER.layers)}
 NO_POINTER = Recipe("Leader+Writer", partial(LeaderWriter, copies=False), _PRESETS, plans=True)
 NO_RL = Recipe("Leader+Pointer Writer", LeaderWriter, _PRESETS, plans=True)
 FULL = replace(

@@ -39,8 +39,7 @@ class Transformer(Net):
 
     def write_batch(self, samples: Sequence[Sample]) -> list[Written]:
         writing = Writing(self.writer, self.read(samples), torch.arange(len(samples), device=self.device))
-        found = self.find_words(writing, len(samples))
-        return [Written([self.passage(*pair)]) for pair in zip(samples, found, strict=True)]
+        return self.write_whole(samples, writing)
 
 
 FLAT = Recipe("Transformer", Transformer, {"small": SMALL, "paper": replace(PAPER, layers=4)})

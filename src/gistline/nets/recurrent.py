@@ -47,7 +47,8 @@ class Encoded(NamedTuple):
 class Seq2seq(Net):
     def __init__(self, settings: Settings, vocabulary: Vocabulary, attends: bool = False, copies: bool = False) -> None:
         super().__init__(settings, vocabulary)
-        width, context = settings.width, 2 * settings.width * attends
+        width = settings.width
+        context = 2 * width if attends else 0
         self.attends, self.copies = attends, copies
         self.embedding = nn.Sequential(nn.Embedding(len(vocabulary), width), nn.Dropout(settings.dropout))
         self.encoder = BiLSTM(width, width, settings.layers)
@@ -91,9 +92,8 @@ class Seq2seq(Net):
             return -Prediction(self.output(steps.pack(states))).log_probability(outputs).mean()
         attention = self._attention(memory, states, source.by_dialogue.mask, stage == COVERAGE)
         copy = steps.pack(attention), steps.spread(source.copyable), source.extended_size
-        losses = -self.predict(inputs, steps.pack(states), steps.pack(attention @ memory), copy).log_probability(
-            outputs
-        )
+        prediction = self.predict(inputs, steps.pack(states), steps.pack(attention @ memory), copy)
+        losses = -prediction.log_probability(outputs)
         if stage == COVERAGE:
             losses = losses + _COVERAGE_WEIGHT * steps.pack(coverage_loss(attention))
         return losses.mean()
@@ -112,8 +112,7 @@ class Seq2seq(Net):
         return torch.stack(attention, 1)
 
     def write_batch(self, samples: Sequence[Sample]) -> list[Written]:
-        found = self.find_words(_Decoding(self, self.encode(samples)), len(samples))
-        return [Written([self.passage(*pair)]) for pair in zip(samples, found, strict=True)]
+        return self.write_whole(samples, _Decoding(self, self.encode(samples)))
 
 
 def coverage_loss(attention: Tensor) -> Tensor:

@@ -57,7 +57,9 @@ def search(
     for length in range(how.longest):
         history = words[live]  # (rows, length + 1)
         scores = decoding.step(history[:, -1])
-        scores[:, [PAD, START, *banned, *[STOP] * (length < how.shortest)]] = -torch.inf
+        scores[:, [PAD, START, *banned]] = -torch.inf
+        if length < how.shortest:
+            scores[:, STOP] = -torch.inf
         if how.block_trigrams and length > 2:
             repeats = (history[:, :-2] == history[:, -2:-1]) & (history[:, 1:-1] == history[:, -1:])
             scores.scatter_(1, torch.where(repeats, history[:, 2:], PAD), -torch.inf)

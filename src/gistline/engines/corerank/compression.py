@@ -7,7 +7,7 @@ from statistics import fmean
 
 from gistline.engines.corerank.speech import Sentence, Word
 from gistline.engines.corerank.vectors import Space
-from gistline.engines.corerank.word_graph import WordGraph
+from gistline.engines.corerank.word_graph import WordGraph, WordPath
 
 _PATHS = 200
 _LEAST_WORDS = 8  # the paper's z, which is also the number of word clusters
@@ -26,19 +26,19 @@ class Compressor:
         graph = WordGraph(community, self._space)
         clusters = self._space.word_clusters(importance, _LEAST_WORDS)
 
-        def score(found: tuple[float, list[int]]) -> float:
+        def score(path: WordPath) -> float:
             """W(P) / (|P| F C D)"""
-            cost, words = found[0], graph.words(found[1])
+            words = graph.words(path)
             stems = [word.stem for word in words if word.stem]
             coverage = fmean([importance[stem] for stem in stems] or [0])
             diversity = len({clusters.get(stem) for stem in stems}) / len(words)
-            return cost / max(len(words) * self._fluency(words) * coverage * diversity, _TINY)
+            return path.cost / max(len(words) * self._fluency(words) * coverage * diversity, _TINY)
 
-        proper = (found for found in graph.paths(_LEAST_WORDS) if any(word.is_verb for word in graph.words(found[1])))
+        proper = (path for path in graph.paths(_LEAST_WORDS) if any(word.is_verb for word in graph.words(path)))
         paths = list(islice(proper, _PATHS)) or list(islice(graph.paths(0), _PATHS))
         if not paths:
             return community[0]
-        _, best = min(paths, key=score)
+        best = min(paths, key=score)
         return Sentence(graph.words(best), graph.sources(best))
 
     def _fluency(self, words: Sequence[Word]) -> float:

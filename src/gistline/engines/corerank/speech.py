@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from gistline.text.words import STOP_WORDS, stem, word_set
@@ -59,9 +58,10 @@ def cleaned(transcript: Transcript) -> list[Sentence]:
 
 def _words(text: str) -> list[Word]:
     words: list[Word] = []
-    for form, (written, *_) in groupby(
-        _WORD.findall(_FILLERS.sub(" ", text)), lambda word: word.casefold().replace("’", "'")
-    ):
+    for written in _WORD.findall(_FILLERS.sub(" ", text)):
+        form = written.casefold().replace("’", "'")
+        if words and form == words[-1].form:  # a stutter
+            continue
         is_stop = form in _STOP_WORDS
         is_verb = (
             form in _AUXILIARIES

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from gistline.engines.corerank.speech import Sentence, Word
 from gistline.engines.corerank.vectors import Space
@@ -13,6 +14,11 @@ from gistline.engines.corerank.vectors import Space
 _START, _END = 0, 1
 _MOST_STEPS = 20_000  # of one search
 _MOST_TWINS = 50  # nodes of one word that are compared; it keeps the cost linear in a huge community
+
+
+class WordPath(NamedTuple):
+    cost: float
+    nodes: Sequence[int]  # without the start and the end
 
 
 @dataclass
@@ -50,8 +56,8 @@ class WordGraph:
         self._nodes[_START].places[utterance], self._nodes[_END].places[utterance] = -1, len(said.words)
         return [*path, _END]
 
-    def paths(self, least_words: int) -> Iterator[tuple[float, list[int]]]:
-        """(cost, nodes) of the paths without loops, the cheapest first. The search is A*."""
+    def paths(self, least_words: int) -> Iterator[WordPath]:
+        """The paths without loops, the cheapest first. The search is A*."""
         ahead = self._cheapest_endings(least_words)
         waiting: list[tuple[float, float, tuple[int, ...]]] = [(0, 0, (_START,))]
         for _ in range(_MOST_STEPS):
@@ -59,7 +65,7 @@ class WordGraph:
                 return
             _, cost, path = heapq.heappop(waiting)
             if path[-1] == _END:
-                yield cost, list(path[1:-1])
+                yield WordPath(cost, path[1:-1])
             for node, step in self._costs[path[-1]].items():
                 lacking = max(0, least_words - len(path) + (node == _END))
                 if node not in path and node in ahead[lacking]:
@@ -87,12 +93,12 @@ class WordGraph:
             ahead.append(longer)
         return ahead
 
-    def words(self, path: Sequence[int]) -> list[Word]:
-        return [self._nodes[index].word for index in path]
+    def words(self, path: WordPath) -> list[Word]:
+        return [self._nodes[index].word for index in path.nodes]
 
-    def sources(self, path: Sequence[int]) -> tuple[int, ...]:
+    def sources(self, path: WordPath) -> tuple[int, ...]:
         """The fewest utterances that hold the path's words, the one with most of them first."""
-        lacking = [self._nodes[index].places for index in path]
+        lacking = [self._nodes[index].places for index in path.nodes]
         sources = []
         while lacking:
             holders = [utterance for places in lacking for utterance in places]

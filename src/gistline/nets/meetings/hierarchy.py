@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gistline.nets.attention import half_tanh
 from gistline.nets.batching import Ragged
 from gistline.nets.meetings.inputs import FEATURES, Meeting
 
@@ -61,14 +62,14 @@ class HierarchicalAttention(nn.Module):
 
         # Nearly all the work. The width comes first, so that the processor runs along the many words.
         e = [
-            (2 * v1[None] @ _half_tanh(block, d1.T[..., None]).flatten(1) - v1.sum()).view(-1, *mask.shape)
+            (2 * v1[None] @ half_tanh(block, d1.T[..., None]).flatten(1) - v1.sum()).view(-1, *mask.shape)
             for block, mask in zip(keys, padding, strict=True)
         ]  # each (steps, utterances, words)
         in_utterance = [(scores + mask).softmax(-1) for scores, mask in zip(e, padding, strict=True)]
         u = meeting.in_order(weights.transpose(0, 1) @ w for weights, w in zip(in_utterance, values, strict=True))
         for_utterance, for_segment = u.chunk(2, -1)  # W_u u and W_s u, each (utterances, steps, width)
 
-        e1 = _half_tanh(for_utterance, d2) @ (2 * v2) - v2.sum()  # e′ (utterances, steps)
+        e1 = half_tanh(for_utterance, d2) @ (2 * v2) - v2.sum()  # e′ (utterances, steps)
         if self.literal:
             e1 = e1 * meeting.gaze.nan_to_num(1)[:, None]
         else:
@@ -81,11 +82,6 @@ class HierarchicalAttention(nn.Module):
             products = _times(e, e1 * segments.spread(e2), meeting)
             return (products + torch.cat([mask.flatten() for mask in padding])).softmax(-1)
         return _times(in_utterance, in_segment * segments.spread(e2.softmax(0)), meeting)
-
-
-def _half_tanh(keys: Tensor, states: Tensor) -> Tensor:
-    """(tanh(x) + 1) / 2 = σ(2x), for x = keys + states. On some processors PyTorch's σ is ten times faster."""
-    return torch.add(2 * states.contiguous(), keys, alpha=2).sigmoid_()
 
 
 def _times(by_word: list[Tensor], by_utterance: Tensor, meeting: Meeting) -> Tensor:

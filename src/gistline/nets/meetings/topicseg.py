@@ -1,6 +1,7 @@
 """TopicSeg: one encoder, a decoder that segments the meeting, and one that writes while attending to the segments."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -73,7 +74,8 @@ class TopicSeg(Net):
 
     def encode(self, sample: Sample, starts: list[int] | None = None) -> Encoded:
         """Without `starts`, it finds the segments itself."""
-        meeting = Meeting(sample, source := self.source([sample]), self.vocabulary, self.watches)
+        source = self.source([sample])
+        meeting = Meeting(sample, source, self.vocabulary, self.watches)
         blocks = meeting.blocks
         embedded = self.embed(source.inputs[torch.cat([block.tokens for block in blocks])])
         words = [
@@ -173,7 +175,5 @@ class _Decoding:
 
 _LONGEST = 60_000  # tokens: five hours of talk
 TOPICSEG = Recipe("TopicSeg", TopicSeg, PRESETS, kind="meeting", longest=_LONGEST)
-VFOA = Recipe("TopicSeg+VFOA", partial(TopicSeg, watches=True), PRESETS, kind="meeting", longest=_LONGEST)
-LITERAL = Recipe(
-    "TopicSeg+VFOA, literal", partial(TopicSeg, watches=True, literal=True), PRESETS, kind="meeting", longest=_LONGEST
-)
+VFOA = replace(TOPICSEG, title="TopicSeg+VFOA", build=partial(TopicSeg, watches=True))
+LITERAL = replace(TOPICSEG, title="TopicSeg+VFOA, literal", build=partial(TopicSeg, watches=True, literal=True))
