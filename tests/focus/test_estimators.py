@@ -78,3 +78,17 @@ def test_a_trained_estimator_learns_what_angles_mean(command, transcript, openfa
     (folder / "focus.safetensors").write_bytes(b"")
     with pytest.raises(ModelError, match="damaged"):
         read_focus(raj, seating=folder)
+
+
+def test_training_takes_a_seat_with_one_target_and_names_a_folder_that_cannot_be_made(
+    command, transcript, openface, write, tmp_path
+):
+    raj = openface("data/Raj.csv", [(10, 0)] * 300)
+    write("data/labels.csv", "start,end,who,target\n0,30,Raj,Mei\n")
+    status, _, errors = command("train", "focus", raj.parent, "-o", transcript / "estimator")
+    assert (status, "Cannot train in" in errors) == (2, True)
+
+    training = ("train", "focus", raj.parent, "-o", tmp_path / "our room")
+    assert command(*training)[1].endswith(f"--seating '{tmp_path / 'our room'}'\n")
+    assert targets(transcript, raj, seating=tmp_path / "our room") == [["Mei"]] * 3
+    assert "overwrites nothing" in command(*training)[2]

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -38,6 +40,8 @@ def attention(command):
         (GLANCES.upper(), "utf-16"),
         ("Who looked where\n\n" + GLANCES.replace(",", ";").replace(".", ",").replace("\n", "\n;;;\n"), "utf-8-sig"),
         (GLANCES.replace("30", "0:30").replace(",", ", ").replace("Ana", "ana_silva"), "utf-8"),
+        ("".join(f'"late, maybe",{line}\n' for line in GLANCES.splitlines()), "utf-8"),
+        (GLANCES.replace(",", " | ").replace("\n", "\n--- | --- | --- | ---\n", 1), "utf-8"),
     ],
 )
 def test_the_summary_gives_each_turns_attention(attention, transcript, write, text, encoding):
@@ -46,6 +50,25 @@ def test_the_summary_gives_each_turns_attention(attention, transcript, write, te
 
 def test_there_is_no_attention_without_focus(attention, transcript):
     assert attention(transcript) == []
+
+
+def test_a_plain_summary_imports_no_focus_reader(transcript):
+    script = (
+        "import sys, gistline; gistline.summarize(sys.argv[1], engine='quote');"
+        "print([name for name in sys.modules if name.startswith('gistline.focus.')])"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, transcript], text=True) == "['gistline.focus.weight']\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("will", "Will Shaw"), ("maja_lindqvist", "Lindqvist, Maja (Ops)"), ("Jose\u0301", "Jos\u00e9 Silva")],
+)
+def test_a_name_is_matched_as_file_names_spell_it(name, label):
+    dialogue = Dialogue((Turn(label, "Hello", 0), Turn("Raj", "Hello", 5)))
+    assert with_focus(dialogue, Focus(tracks([Glance(0, 6, name, "Raj")]))).attention == (None, 1)
 
 
 def test_renamed_speakers_keep_their_attention_and_filtered_turns_lose_it(attention, transcript, write):

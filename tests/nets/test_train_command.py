@@ -100,6 +100,7 @@ def test_unmatched_sentences_are_reported_and_secrets_stay_out(command, tmp_path
         (ROW | {"points": [{"key": "problem"}]}, "points no. 1 text"),
         (ROW | {"topics": [0, 2]}, "beyond its 2 turns"),
         (ROW | {"focus": [{"start": 0, "end": 1, "who": "Agent", "target": "table"}]}, "no times"),
+        (ROW | {"focus": [{"start": 2, "end": 1, "who": "Agent", "target": "table"}]}, "ends before it starts"),
         (ROW | {"dialogue": "Customer: " + "word " * 20_001}, "reads 1 to 20,000"),
     ],
 )
@@ -133,6 +134,9 @@ def test_a_corpus_with_only_a_validation_file_is_split(tmp_path):
     training, _, test = corpus_splits("todsum", tmp_path)
     assert [example.dialogue.id for example in test] == ["18", "19"]
     assert len(training) == 18
+    # Given as a file, it is not its own validation set.
+    training, validation, _ = corpus_splits("todsum", tmp_path / "valid.json")
+    assert (len(training), validation) == (20, None)
 
 
 @pytest.mark.parametrize(
@@ -156,6 +160,7 @@ def changed(**fields):
         ("gistline.json", lambda data: data[:50], "not a finished model folder"),
         ("gistline.json", changed(format=2), "Upgrade gistline"),
         ("gistline.json", changed(model="newer-net"), "newer-net model"),
+        ("gistline.json", changed(model="focus"), "focus model. Give a summarizing net's folder"),
         ("gistline.json", changed(settings={"width": "wide"}), "damaged: in gistline.json, width"),
         ("gistline.json", changed(settings={"width": 8, "vocabulary": 9}), "weights do not fit"),
     ],
@@ -211,4 +216,5 @@ def test_a_net_starts_from_another_and_gains_a_pointer(command, overfitted, call
     net = load_net(tmp_path / "net").net
     assert (net.copies, net.vocabulary) == (True, earlier.net.vocabulary)
     assert net.writer.embedding.table.allclose(earlier.net.writer.embedding.table, atol=0.01)
-    assert "other layers" in command("train", "seq2seq", data, "-o", tmp_path / "other", "--start", folder)[2]
+    for other in ("seq2seq", "topicseg"):
+        assert "other layers" in command("train", other, data, "-o", tmp_path / "other", "--start", folder)[2]

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import shlex
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a stopped run resumes")
     parser.add_argument("--minutes", type=float, metavar="N", help=f"of training (default: {_MINUTES})")
-    parser.add_argument("--model", type=Path, metavar="FOLDER", help="for writer, a local copy of google/flan-t5-base")
+    parser.add_argument("--model", type=Path, metavar="FOLDER", help="for writer, a copy of flan-t5-base or -large")
     nets = parser.add_argument_group("nets")
     nets.add_argument("--steps", type=int, metavar="N", help="a budget that gives the same weights on every run")
     nets.add_argument("--seed", type=int, metavar="N", help="default: 0")
@@ -48,8 +49,9 @@ def run(args: argparse.Namespace) -> int:
             raise UsageError(f"--{option} must be a number above 0.")
     if not 0 <= (args.seed or 0) < 2**32:
         raise UsageError(f"--seed must be from 0 to {2**32 - 1}.")
-    options = {"writer": _writer, "focus": _focus}.get(args.what, _net)(args)
-    print(f"Use it with: gistline FILE {options} {args.output}")
+    train = {"writer": _writer, "focus": _focus}.get(args.what, _net)
+    options = train(args)  # those that take the new folder
+    print(f"Use it with: gistline FILE {options} {shlex.quote(str(args.output))}")
     return 0
 
 
@@ -58,7 +60,7 @@ def _writer(args: argparse.Namespace) -> str:
     from gistline.pairs import read_pairs
     from gistline.training.examples import stop
 
-    pairs = list(read_pairs(args.data, stop))
+    pairs = list(read_pairs(args.data, stop))  # first, so that a bad file is named before the slow import
     from gistline.training.own_writer import train_writer
 
     train_writer(pairs, args.output, args.minutes or _MINUTES, args.model, _report)
@@ -68,9 +70,7 @@ def _writer(args: argparse.Namespace) -> str:
 def _focus(args: argparse.Namespace) -> str:
     require_extra("evaluate", "sklearn")
     from gistline.focus.training import train_focus
-    from gistline.training.runs import refuse_unless_empty
 
-    refuse_unless_empty(args.output)
     train_focus(args.data, args.output, args.seed or 0, _report)
     return "--focus FACES --seating"
 
@@ -79,8 +79,9 @@ def _net(args: argparse.Namespace) -> str:
     require_extra("train", "torch", "rouge_score", "sacrebleu")
     from gistline.evaluation.corpora import simulated
     from gistline.nets.key_points import load_rules
-    from gistline.training.examples import Splits, corpus_splits, read_examples, simulated_splits
-    from gistline.training.own_net import held_out_rouge, hold_out, train_net
+    from gistline.training.examples import corpus_splits, read_examples, simulated_splits
+    from gistline.training.held_out import hold_out
+    from gistline.training.own_net import held_out_rouge, train_net
     from gistline.training.trainer import Budget
 
     recipe, seed, rules = recipe_of(args.what), args.seed or 0, args.rules
@@ -89,9 +90,10 @@ def _net(args: argparse.Namespace) -> str:
     if args.corpus:
         training, validation, _ = corpus_splits(args.corpus, args.data)
     elif args.data == _SIMULATED and not args.data.is_file():
-        (training, validation, _), rules = simulated_splits(), rules or simulated.RULES
+        training, validation, _ = simulated_splits()
+        rules = rules or simulated.RULES
     else:
-        training, validation, _ = Splits(read_examples(args.data, recipe.kind))
+        training, validation = read_examples(args.data, recipe.kind), None
     if args.validation:
         validation = read_examples(args.validation, recipe.kind)
     elif validation is None:

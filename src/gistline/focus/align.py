@@ -8,7 +8,7 @@ from datetime import timedelta
 import numpy as np
 
 from gistline.dialogue import PLACES, UNKNOWN, Dialogue, Look
-from gistline.errors import InputError
+from gistline.errors import InputError, some_of
 from gistline.focus.labels import AMI_ROLES
 from gistline.focus.track import Focus, Track, comparable, place_named
 from gistline.heads import Floats
@@ -36,13 +36,10 @@ def with_focus(
     _check_times(focus.tracks, seconds, starts, ends)
     turns = list(dialogue.turns)
     for row, index in enumerate(timed):
-        looks = (
-            look
-            for who, track in focus.tracks.items()
-            for look in _looks(
-                names[who], map(names.__getitem__, track.targets), seconds[who][row], ends[row] - starts[row]
-            )
-        )
+        looks: list[Look] = []
+        for who, track in focus.tracks.items():
+            targets = [names[target] for target in track.targets]
+            looks += _looks(names[who], targets, seconds[who][row], ends[row] - starts[row])
         turns[index] = replace(turns[index], focus=tuple(looks))
     return replace(dialogue, turns=tuple(turns))
 
@@ -101,8 +98,7 @@ def _names(dialogue: Dialogue, focus: Focus, renamed: Mapping[str, str], listene
     def person(name: str) -> str | None:
         role = focus.roles.get(name, "")
         for spelling in filter(None, (renamed.get(name), name, role, AMI_ROLES.get(role))):
-            aliases = (label for match, label in cast.mentions(spelling) if match[0] == spelling)
-            if label := people.get(comparable(spelling)) or next(aliases, None):
+            if label := people.get(comparable(spelling)) or _known_as(spelling, cast):
                 return label
         return None
 
@@ -116,5 +112,15 @@ def _names(dialogue: Dialogue, focus: Focus, renamed: Mapping[str, str], listene
     return {name: label for name, label in found.items() if label}
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in names[:10]) + ", ..." * (len(names) > 10)
+def _known_as(name: str, cast: Cast) -> str | None:
+    """The one speaker who has this first name, last name or role."""
+    # In lower case, the cast would take "will" for the verb.
+    for spelling in (name, comparable(name).capitalize()):
+        for match, label in cast.mentions(spelling):
+            if match[0] == spelling:
+                return label
+    return None
+
+
+def _some(names: Iterable[str]) -> str:
+    return some_of(repr(name[:40]) for name in names)

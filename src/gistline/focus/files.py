@@ -1,13 +1,13 @@
 """One meeting's focus files, of whatever kind."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import IO
 from xml.etree import ElementTree
 
-from gistline.errors import InputError, UsageError
+from gistline.errors import InputError, UsageError, some_of
+from gistline.files import FilePath
 from gistline.focus import labels, openface
 from gistline.focus.network import SeatNetworks
 from gistline.focus.seating import Seating
@@ -15,9 +15,7 @@ from gistline.focus.table import Table
 from gistline.focus.track import Focus, Glance, comparable, tracks
 from gistline.readers.source import Source, naming, opened
 
-FilePath = str | os.PathLike[str]
 _SUFFIXES = (".csv", ".tsv", ".xml")  # in a folder; OpenFace writes other things beside its CSV files
-_LAYOUTS = [frozenset(labels.COLUMNS), frozenset(openface.COLUMNS)]
 
 
 @dataclass
@@ -44,7 +42,7 @@ def read_focus(*paths: FilePath, seating: FilePath | None = None, meeting: str =
     for name, faces in recording.faces.items():
         if comparable(name) not in seats:
             raise InputError(
-                f"{seating} has no camera for {name!r}, only for: {', '.join(estimator.seats) or 'nobody'}. "
+                f"{seating} has no camera for {name!r}, only for: {some_of(estimator.seats) or 'nobody'}. "
                 "Name each OpenFace file after its participant."
             )
         if comparable(name) in map(comparable, found):
@@ -84,7 +82,7 @@ def _of_meeting(names: list[str], meeting: str) -> list[str]:
         return names
     if meeting not in held:
         raise InputError(
-            f"The annotations are of {', '.join(held)}, and not of {meeting!r}. "
+            f"The annotations are of {some_of(held)}, and not of {meeting!r}. "
             "Name the transcript after its meeting, or give that meeting's .foa.xml files."
         )
     return [name for name in names if meetings.get(name, meeting) == meeting]
@@ -101,23 +99,27 @@ def _read_zip(source: Source, meeting: str, recording: Recording) -> None:
 
 def _read(file: IO[bytes], name: str, recording: Recording) -> None:
     if name.lower().endswith(".xml"):
-        glances = list(_read_ami(file, name, recording))
-    elif not (table := Table(file, _LAYOUTS)).columns:
-        raise InputError(
-            "it is not focus data. Give a CSV file with the columns start, end, who and target, "
-            "OpenFace's output, or AMI's .foa.xml files."
-        )
-    elif set(labels.COLUMNS) <= set(table.columns):
-        glances = list(labels.table_glances(table))
-    else:
+        _add_glances(_read_ami(file, name, recording), recording)
+        return
+    table = Table(file, [labels.COLUMNS, openface.COLUMNS])
+    if table.has(labels.COLUMNS):
+        _add_glances(labels.table_glances(table), recording)
+    elif table.has(openface.COLUMNS):
         who = PurePath(name).stem
         if comparable(who) in map(comparable, recording.faces):
             raise InputError(f"it is the second file for {who!r}. Give one for each participant.")
         recording.faces[who] = openface.read_faces(table)
-        return
-    if not glances:
+    else:
+        raise InputError(
+            "it is not focus data. Give a CSV file with the columns start, end, who and target, "
+            "OpenFace's output, or AMI's .foa.xml files."
+        )
+
+
+def _add_glances(glances: Iterable[Glance], recording: Recording) -> None:
+    if not (found := list(glances)):
         raise InputError("it has no glances. Check that the export finished.")
-    recording.glances += glances
+    recording.glances += found
 
 
 def _read_ami(file: IO[bytes], name: str, recording: Recording) -> Iterator[Glance]:

@@ -1,7 +1,7 @@
 """The paper's estimator: a network from head pose and gaze to a target. Each seat has its own, for its own camera."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,28 +14,26 @@ from gistline.errors import ModelError
 from gistline.files import replacing
 from gistline.focus.openface import Faces
 from gistline.focus.track import Track
-from gistline.heads import Floats, softmax
+from gistline.heads import Floats, Head
 from gistline.runtime.checkpoint import FOLDER_FORMAT, MANIFEST_FILE, read_manifest
 
 MODEL = "focus"
 HIDDEN = (64, 64)
+ANGLES = {name: row for row, name in enumerate(("pitch", "yaw", "roll", "across", "down"))}  # as in Faces
 _WEIGHTS_FILE = "focus.safetensors"
 
 
-@dataclass(frozen=True)
-class Network:
-    targets: Sequence[str]
-    layers: Sequence[tuple[Floats, Floats]]  # (weights, bias): 5-64-64-targets, with ReLU between
+class Network(Head):
+    """5-64-64-targets. Its features are `ANGLES`, and its classes the targets."""
 
-    def chances(self, angles: Floats) -> Floats:
-        """(frames, 5) -> (frames, targets)"""
-        *hidden, (weights, bias) = self.layers
-        for inner, inner_bias in hidden:
-            angles = np.maximum(angles @ inner + inner_bias, 0)
-        return softmax(angles @ weights + bias)
+    def by_frame(self, angles: Floats) -> Floats:
+        """(frames, 5) -> each target's probability (frames, targets)"""
+        if len(self.classes) == 1:  # a head would take the one output for a yes or no
+            return np.ones((len(angles), 1))
+        return self.probabilities(dict(zip(ANGLES, frame, strict=True)) for frame in angles.tolist())
 
     def guesses(self, angles: Floats) -> NDArray[np.str_]:
-        return np.asarray(np.take(self.targets, self.chances(angles).argmax(axis=1)))
+        return np.asarray(np.take(self.classes, self.by_frame(angles).argmax(axis=1)))
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class SeatNetworks:
 
     def estimate(self, seat: str, faces: Faces) -> Track:
         network = self.networks[seat]
-        return faces.track(network.targets, network.chances(faces.angles))
+        return faces.track(network.classes, network.by_frame(faces.angles))
 
     def save(self, folder: Path) -> None:
         tensors = {
@@ -57,7 +55,7 @@ class SeatNetworks:
             for depth, layer in enumerate(network.layers)
             for part, values in zip(("weights", "bias"), layer, strict=True)
         }
-        seats = {seat: network.targets for seat, network in self.networks.items()}
+        seats = {seat: network.classes for seat, network in self.networks.items()}
         manifest = json.dumps({"format": FOLDER_FORMAT, "model": MODEL, "seats": seats}, indent=1)
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in ((_WEIGHTS_FILE, save(tensors)), (MANIFEST_FILE, manifest.encode())):
@@ -74,8 +72,9 @@ class SeatNetworks:
             tensors = load_file(folder / _WEIGHTS_FILE)
             for number, (seat, targets) in enumerate(manifest["seats"].items()):
                 names = [f"{number}.{depth}" for depth in range(len(HIDDEN) + 1)]
-                networks[seat] = Network(targets, [(tensors[f"{n}.weights"], tensors[f"{n}.bias"]) for n in names])
-                networks[seat].chances(np.zeros((1, 5))).reshape(len(targets))  # the shapes must fit
-        except (OSError, SafetensorError, KeyError, ValueError, TypeError, AttributeError) as error:
+                layers = [(tensors[f"{name}.weights"], tensors[f"{name}.bias"]) for name in names]
+                networks[seat] = Network(ANGLES, targets, layers)
+                networks[seat].by_frame(np.zeros((1, len(ANGLES)))).reshape(len(targets))  # the shapes must fit
+        except (OSError, SafetensorError, LookupError, ValueError, TypeError, AttributeError) as error:
             raise ModelError(f"{folder} is damaged ({error}). Restore it, or train again.") from error
         return cls(networks)

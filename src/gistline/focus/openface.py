@@ -38,8 +38,8 @@ class Faces:
 
 
 def read_faces(table: Table) -> Faces:
-    gaze = _GAZE if set(_GAZE) <= set(table.columns) else _EYES
-    if not {*_POSE, *gaze} <= set(table.columns):
+    gaze = _GAZE if table.has(_GAZE) else _EYES
+    if not table.has([*_POSE, *gaze]):
         raise InputError("it has no head pose or no gaze. Run OpenFace's FeatureExtraction with -pose -gaze.")
     values = np.array([_numbers(*row) for row in table.rows([*COLUMNS, *_POSE, *gaze])])
     if len(values) < 2:

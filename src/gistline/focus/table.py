@@ -2,46 +2,54 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import IO
 
 from gistline.errors import InputError
+from gistline.readers.fields import keyword
+from gistline.readers.source import Source, encoding_of
+from gistline.readers.tables import header_line, is_rule
 
-_SEPARATORS = ",;\t|"
-_TITLE_ROWS = 30  # how far down the header may be
-_SAMPLE = 1 << 20  # bytes from which the encoding is told
+_SAMPLE = 1 << 20  # the opening, from which the encoding and the header are told
 
 
 class Table:
-    def __init__(self, file: IO[bytes], layouts: Sequence[frozenset[str]]) -> None:
-        """The header is the first line that has all the columns of some layout. `columns` is empty without one."""
-        import chardet
-
-        found = chardet.detect(file.read(_SAMPLE), encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    def __init__(self, file: IO[bytes], layouts: Sequence[Sequence[str]]) -> None:
+        """The header is the first line that has all the columns of some layout."""
+        encoding = encoding_of(file.read(_SAMPLE)) or "utf-8"
         file.seek(0)
-        self._lines = io.TextIOWrapper(file, "utf-8" if found in (None, "ascii") else found, errors="replace")
-        self.columns: list[str] = []
-        for number, line in enumerate(islice(self._lines, _TITLE_ROWS), 1):
-            for separator in _SEPARATORS:
-                names = [cell.strip("\ufeff\"' \t\n").casefold() for cell in line.split(separator)]
-                if any(layout <= set(names) for layout in layouts):
-                    self.columns, self._header_line, self._separator = names, number, separator
-                    return
+        text = io.TextIOWrapper(file, encoding, errors="replace")
+        opening = Source("").with_text("".join(text.readlines(_SAMPLE)))
+        fits, separator, self._skipped = header_line(opening, lambda row: any(_has(row, one) for one in layouts))
+        lines = islice(chain(io.StringIO(opening.text), text), self._skipped, None)
+        self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        self._rows = self._numbered_rows()
+        self._header = next(self._rows)[1] if fits else []
+
+    def has(self, columns: Iterable[str]) -> bool:
+        return _has(self._header, columns)
 
     def rows(self, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         """(line number, cells), without empty rows and repeats of the header."""
-        places = [self.columns.index(column) for column in columns]
-        reader = csv.reader(self._lines, delimiter=self._separator, skipinitialspace=True)
+        names = list(map(keyword, self._header))
+        places = [names.index(keyword(column)) for column in columns]
+        for line, row in self._rows:
+            if any(map(str.strip, row[len(names) :])) or (len(row) <= max(places) and "".join(row).strip()):
+                raise InputError(
+                    f"line {line} has {len(row)} cells where the header has {len(names)}. Mend or remove it."
+                )
+            cells = [row[place].strip() for place in places if place < len(row)]
+            if not is_rule(cells) and cells[0].casefold() != columns[0]:
+                yield line, cells
+
+    def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
         try:
-            for row in reader:
-                line = self._header_line + reader.line_num
-                if any(map(str.strip, row[len(self.columns) :])) or (len(row) <= max(places) and "".join(row).strip()):
-                    raise InputError(
-                        f"line {line} has {len(row)} cells where the header has {len(self.columns)}. Mend or remove it."
-                    )
-                cells = [row[place].strip() for place in places if place < len(row)]
-                if any(cells) and cells[0].casefold() != columns[0]:
-                    yield line, cells
+            for row in self._reader:
+                yield self._skipped + self._reader.line_num, row
         except csv.Error as error:
-            raise InputError(f"line {self._header_line + reader.line_num}: {error}. Mend or remove it.") from None
+            raise InputError(f"line {self._skipped + self._reader.line_num}: {error}. Mend or remove it.") from None
+
+
+def _has(header: Sequence[object], columns: Iterable[str]) -> bool:
+    return set(map(keyword, columns)) <= set(map(keyword, header))

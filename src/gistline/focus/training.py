@@ -1,5 +1,6 @@
 """Training the seats' networks on labelled recordings, and measuring them on time that they have not seen."""
 
+import math
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -13,10 +14,11 @@ from sklearn.neural_network import MLPClassifier
 
 from gistline.errors import InputError
 from gistline.focus.files import read_recording
-from gistline.focus.network import HIDDEN, Network, SeatNetworks
+from gistline.focus.network import ANGLES, HIDDEN, MODEL, Network, SeatNetworks
 from gistline.focus.openface import Faces
 from gistline.focus.track import Track, comparable, place_named, tracks
 from gistline.heads import Floats
+from gistline.training.runs import close_run, open_run
 
 _FOLDS = 4
 _LEAST_FRAMES = 100
@@ -36,10 +38,12 @@ class Labelled:
 def train_focus(data: Path, folder: Path, seed: int, report: Callable[[str], None]) -> None:
     """`data` holds one meeting's labels and OpenFace files, or a folder of them for each meeting."""
     seats = labelled_seats(data)
+    open_run(folder, MODEL)  # a stopped run keeps nothing, so any data may follow it
     for seat, meetings in seats.items():
         right, majority = cross_validate(meetings, seed)
         report(f"{seat}: {right:.1%} of held-out frames right; always naming the commonest target gets {majority:.1%}.")
     SeatNetworks({seat: fit(_joined(meetings), seed) for seat, meetings in seats.items()}).save(folder)
+    close_run(folder)
 
 
 def labelled_seats(data: Path) -> dict[str, list[Labelled]]:
@@ -76,7 +80,7 @@ def _labelled(faces: Faces, labels: Track, spellings: dict[str, str]) -> Labelle
 
 def fit(frames: Labelled, seed: int = 0) -> Network:
     """Cross-entropy and Adam at 1e-3, on angles standardized for this camera."""
-    step = -(-len(frames.targets) // _MOST_FRAMES)
+    step = math.ceil(len(frames.targets) / _MOST_FRAMES)
     angles, targets = frames.angles[::step], frames.targets[::step]
     mean, spread = angles.mean(axis=0), np.maximum(angles.std(axis=0), 1e-3)
     batch = min(_BATCH, len(targets))
@@ -84,10 +88,10 @@ def fit(frames: Labelled, seed: int = 0) -> Network:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the steps are limited on purpose
         model.fit((angles - mean) / spread, targets)
     (first, first_bias), *middle, (last, last_bias) = zip(model.coefs_, model.intercepts_, strict=True)
-    if len(model.classes_) == 2:  # two targets have one logit
+    if len(model.classes_) == 2:  # two targets have one logit, and a saved network has an output for each
         last, last_bias = np.hstack([0 * last, last]), np.append(0, last_bias)
     standardizing = (first / spread[:, None], first_bias - (mean / spread) @ first)
-    return Network(model.classes_.tolist(), [standardizing, *middle, (last, last_bias)])
+    return Network(ANGLES, model.classes_.tolist(), [standardizing, *middle, (last, last_bias)])
 
 
 def cross_validate(meetings: Sequence[Labelled], seed: int = 0) -> tuple[float, float]:

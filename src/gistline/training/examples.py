@@ -81,6 +81,8 @@ def _example(pair: Pair, kind: str) -> Example:
             raise InputError(f"{first_fault(error)}. Mend or remove the row.") from None
         if max(labels.topics, default=-1) >= len(dialogue.turns):
             raise InputError(f"a topic starts beyond its {len(dialogue.turns)} turns. Count them from 0.")
+        if any(glance.end < glance.start for glance in labels.focus):
+            raise InputError("a glance in its focus ends before it starts. Mend or remove the glance.")
         if labels.focus:
             dialogue = with_focus(dialogue, Focus(tracks(labels.focus)))
     points = tuple(LabelledPoint(point.key, point.text) for point in labels.points)
@@ -89,7 +91,10 @@ def _example(pair: Pair, kind: str) -> Example:
 
 def corpus_splits(name: str, path: Path) -> Splits:
     """Validation stands in for a missing test split. If it is the only split, its last tenth is the test."""
-    if path.is_dir() and not any(path.rglob(CORPORA[name].files[0])):
+    training_file, validation_file, _ = CORPORA[name].files
+    if path.is_file() and training_file != validation_file:  # it is one split, and would be read as all three
+        return Splits(load_corpus(name, path, "train"))
+    if path.is_dir() and not any(path.rglob(training_file)):
         examples = load_corpus(name, path, "validation")
         cut = len(examples) * 9 // 10
         return Splits(examples[:cut], None, examples[cut:])

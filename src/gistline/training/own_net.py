@@ -1,7 +1,6 @@
 """Training one of the papers' nets on dialogues and their summaries."""
 
 import hashlib
-import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
@@ -11,19 +10,18 @@ import torch
 
 from gistline.errors import InputError, UsageError
 from gistline.evaluation.example import Example
-from gistline.evaluation.overlap import overlap_scores
 from gistline.nets import recipe_of
-from gistline.nets.base import Net, Settings
+from gistline.nets.base import Net, Recipe, Settings
 from gistline.nets.folder import TrainedNet, load_net, save_net
 from gistline.nets.key_points import Rules
 from gistline.nets.samples import Sample, encode, with_summary
 from gistline.selection import Selection
+from gistline.training.held_out import hold_out, in_a_line, rouge
 from gistline.training.labelling import Labelled, choose_rules, labelled, report_labels, vocabulary_of
 from gistline.training.runs import STATE_FILE, close_run, open_run
 from gistline.training.trainer import Budget, Trainer
 from gistline.transcript import Transcript
 
-_FEWEST_TO_SPLIT, _MAX_VALIDATION = 20, 100
 _LANGUAGE_SAMPLE = 200  # dialogues
 
 
@@ -47,7 +45,7 @@ def train_net(
     """
     recipe = recipe_of(name)
     earlier = load_net(start) if start else None
-    settings = settings or (earlier.net.settings if earlier else recipe.presets["small"])
+    settings = settings or (_inherited_settings(recipe, earlier) if earlier else recipe.presets["small"])
     if validation is None:
         training, validation = hold_out(training, seed)
     if recipe.kind == "support":
@@ -57,11 +55,10 @@ def train_net(
         raise InputError("There is nothing to train on. Give rows with a dialogue and a summary.")
     torch.manual_seed(seed)
     keys = rules.keys if rules and recipe.plans else ()
-    net = recipe.build(
-        settings, earlier.net.vocabulary if earlier else vocabulary_of(taught, settings.vocabulary, keys)
-    )
+    vocabulary = earlier.net.vocabulary if earlier else vocabulary_of(taught, settings.vocabulary, keys)
+    net = recipe.build(settings, vocabulary)
     if earlier:
-        _inherit(net, earlier, keys)
+        _inherit_weights(net, earlier, keys)
     fingerprint = hashlib.sha256(repr((name, settings, rules, seed, start and start.resolve())).encode())
     for example in (*taught, *held_out):
         fingerprint.update(repr((example.dialogue.turns, example.summaries, example.topics)).encode())
@@ -84,29 +81,32 @@ def train_net(
         report(f"Stage {record.name}: {record.steps:,} steps in {record.seconds:.0f} s{best}.")
     history = {"dialogues": len(taught), "seed": seed, "stages": list(map(asdict, records))}
     languages = sorted({*_languages(taught), *(earlier.languages if earlier else ())})
-    save_net(trained := TrainedNet(name, net, rules, languages, history), folder)
+    trained = TrainedNet(name, net, rules, languages, history)
+    save_net(trained, folder)
     close_run(folder)
     return trained
 
 
-def hold_out(examples: Sequence[Example], seed: int) -> tuple[Sequence[Example], Sequence[Example]]:
-    """A handful of examples is too few to spare any, or to judge by."""
-    shuffled = random.Random(seed).sample(list(examples), len(examples))
-    held_out = min(_MAX_VALIDATION, len(examples) // 10) if len(examples) >= _FEWEST_TO_SPLIT else 0
-    return shuffled[held_out:], shuffled[:held_out]
-
-
 def held_out_rouge(trained: TrainedNet, examples: Sequence[Example]) -> str:
     outputs = [written.text for written in trained.write(Selection().apply(e.dialogue) for e in examples)]
-    scores = overlap_scores(outputs, [example.references for example in examples])
-    return ", ".join(f"{name} {scores[name].value:.1f}" for name in ("ROUGE-1", "ROUGE-2", "ROUGE-L"))
+    return in_a_line(rouge(outputs, [example.references for example in examples]))
 
 
-def _inherit(net: Net, earlier: TrainedNet, keys: tuple[str, ...]) -> None:
+def _inherited_settings(recipe: Recipe, earlier: TrainedNet) -> Settings:
+    if not isinstance(earlier.net.settings, type(recipe.presets["small"])):
+        raise _other_layers(earlier)
+    return earlier.net.settings
+
+
+def _other_layers(earlier: TrainedNet) -> UsageError:
+    return UsageError(f"The {earlier.name} net to start from has other layers. Train the same model and size.")
+
+
+def _inherit_weights(net: Net, earlier: TrainedNet, keys: tuple[str, ...]) -> None:
     """Parts that the earlier net lacks, such as a pointer, start fresh."""
     own, weights = net.state_dict(), earlier.net.state_dict()
     if any(name not in own or own[name].shape != value.shape for name, value in weights.items()):
-        raise UsageError(f"The {earlier.name} net to start from has other layers. Train the same model and size.")
+        raise _other_layers(earlier)
     if keys != earlier.net.vocabulary.keys:
         raise UsageError(f"The net to start from has other key points ({', '.join(net.vocabulary.keys)}). Use those.")
     net.load_state_dict(weights, strict=False)

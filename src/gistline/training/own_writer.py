@@ -10,7 +10,6 @@ from typing import Any
 from gistline.dialogue import Dialogue
 from gistline.errors import InputError
 from gistline.evaluation.example import Example, LabelledPoint
-from gistline.evaluation.overlap import overlap_scores
 from gistline.plan.filing import key_odds
 from gistline.plan.kind import detect_kind
 from gistline.plan.windows import WHOLE
@@ -20,13 +19,14 @@ from gistline.summarizer import Summarizer
 from gistline.templates import built_in
 from gistline.text.sentences import sentences
 from gistline.training.alignment import Aligned
+from gistline.training.held_out import hold_out, in_a_line, rouge
 from gistline.training.labelling import masked
 from gistline.training.lessons import Lessons, Pair
 from gistline.training.runs import RUN_FILE, close_run, open_run, write_json
 from gistline.training.tune import Epoch, tune
 from gistline.transcript import Transcript
 
-_MIN_PAIRS, _MAX_VALIDATION = 5, 100
+_MIN_PAIRS = 5
 
 
 def train_writer(
@@ -35,31 +35,32 @@ def train_writer(
     minutes: float,
     base: Path | None,
     report: Callable[[str], None],
-) -> dict[str, Any]:
-    """Teach `--length brief` the style of `pairs`. Returns the finished folder's manifest."""
+) -> None:
+    """Teach `--length brief` the style of `pairs`."""
     if len(pairs) < _MIN_PAIRS:
         raise InputError(f"Training needs at least {_MIN_PAIRS} pairs, and does better with hundreds.")
-    shuffled = random.Random(0).sample(list(pairs), len(pairs))
-    held_out = max(1, min(_MAX_VALIDATION, len(pairs) // 10))
-    validation, training = shuffled[:held_out], shuffled[held_out:]
+    if not any(Transcript(dialogue).language == "en" for dialogue, _ in pairs):
+        raise InputError(
+            "None of the dialogues is in English, the writer's only language. Train leader-writer on them."
+        )
+    training, validation = hold_out(pairs, seed=0, least=1)
     lessons = [lesson for pair in training for lesson in _lessons(*pair)]
     if not lessons:
         raise InputError("No summary shares enough words with its dialogue to learn from. Check the columns.")
-    run = open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
+    start = Checkpoint.shipped(FAST, base)
+    run = open_run(folder, hashlib.sha256(json.dumps([start.pretrained.name, lessons]).encode()).hexdigest())
     if "before" not in run:
         run["before"] = _rouge(Summarizer(length="brief", model=base, fast=True), validation)
         write_json(folder / RUN_FILE, run)
-    report(f"Before, on {held_out} held-out pairs: {_shown(run['before'])}")
-    start = Checkpoint.shipped(FAST, base)
+    report(f"Before, on {len(validation)} held-out pairs: {in_a_line(run['before'])}")
     tune(start, lambda _: Epoch(lessons), folder, minutes, learning_rate=6e-4)
     manifest: dict[str, Any] = {"format": FOLDER_FORMAT, "model": "writer", "pretrained": start.pretrained.name}
     manifest |= {"pairs": len(training), "before": run["before"]}
     write_json(folder / MANIFEST_FILE, manifest)
     manifest["after"] = _rouge(Summarizer(length="brief", engine=folder, model=base), validation)
     write_json(folder / MANIFEST_FILE, manifest)
-    report(f"After: {_shown(manifest['after'])}")
+    report(f"After: {in_a_line(manifest['after'])}")
     close_run(folder)
-    return manifest
 
 
 def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
@@ -77,9 +78,4 @@ def _lessons(dialogue: Dialogue, summary: str) -> Iterator[Pair]:
 
 def _rouge(summarizer: Summarizer, pairs: Sequence[tuple[Dialogue, str]]) -> dict[str, float]:
     outputs = [summary.text for summary in summarizer.summarize_many(dialogue for dialogue, _ in pairs)]
-    scores = overlap_scores(outputs, [[reference] for _, reference in pairs])
-    return {name: round(scores[name].value, 1) for name in ("ROUGE-1", "ROUGE-2", "ROUGE-L")}
-
-
-def _shown(scores: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in scores.items())
+    return rouge(outputs, [[reference] for _, reference in pairs])

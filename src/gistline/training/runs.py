@@ -21,17 +21,13 @@ def open_run(folder: Path, fingerprint: str) -> dict[str, Any]:
             if run.get("data") != fingerprint or run.get("format", _FORMAT) != _FORMAT:
                 raise UsageError(f"{folder} holds an unfinished run on other data or settings. Choose another folder.")
             return run
-        refuse_unless_empty(folder)
+        if folder.is_file() or not all(path.match(_DRAFTS) for path in folder.glob("*")):
+            raise UsageError(f"{folder} is not empty, and training overwrites nothing. Choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         write_json(folder / RUN_FILE, run := {"format": _FORMAT, "data": fingerprint})
     except (OSError, ValueError, TypeError) as error:
         raise UsageError(f"Cannot train in {folder}: {error}. Choose another folder.") from error
     return run
-
-
-def refuse_unless_empty(folder: Path) -> None:
-    if folder.is_file() or not all(path.match(_DRAFTS) for path in folder.glob("*")):
-        raise UsageError(f"{folder} is not empty, and training overwrites nothing. Choose another folder.")
 
 
 def close_run(folder: Path) -> None:
