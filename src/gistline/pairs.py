@@ -63,18 +63,29 @@ def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
     found, separator, skipped = tables.header_line(source, lambda row: len({*map(keyword, row)} & {*_FIELDS}))
     if found < len(_FIELDS):
         raise InputError(f'{path} has no "dialogue" and "summary" columns. Give JSONL or CSV with both.')
-    text = source.text.split("\n", skipped)[-1]
+    (_, header), *rows = _numbered_cells(source.text.split("\n", skipped)[-1], separator, skipped + 1, path)
+    for line, cells in rows:
+        if cells == header or not any(map(str.strip, cells)):
+            continue
+        if any(cells[len(header) :]):
+            yield line, InputError(f"it has more cells than the header. Quote any text that holds {separator!r}.")
+        else:
+            yield line, dict(zip(header, cells, strict=False))
+
+
+def _numbered_cells(text: str, separator: str, first_line: int, path: Path) -> list[tuple[int, list[str]]]:
+    """Each row with the line on which it starts."""
     spaced = tables.is_spaced(text.partition("\n")[0], separator)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=separator in ",;")
-    line = skipped + 1
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
+    rows, line = [], first_line
     try:
-        header = next(reader)
-        line += reader.line_num
         for cells in reader:
-            if any(map(str.strip, cells)) and cells != header:
-                overflow = InputError(f"it has more cells than the header. Quote any text that holds {separator!r}.")
-                yield line, overflow if any(cells[len(header) :]) else dict(zip(header, cells, strict=False))
-            line = skipped + reader.line_num + 1
+            rows.append((line, cells))
+            line = first_line + reader.line_num
     except csv.Error:
-        raise InputError(f"{path}, line {line}: a quotation mark is not closed, or not doubled. Mend it.") from None
+        if separator in ",;":
+            raise InputError(f"{path}, line {line}: a quotation mark is not closed, or not doubled. Mend it.") from None
+        # Most writers of TSV quote nothing.
+        return [(line, row.split(separator)) for line, row in enumerate(text.split("\n"), first_line)]
+    return rows
