@@ -59,8 +59,9 @@ def _distinct(plan: Plan, checked: list[Checked]) -> list[Checked]:
 
 
 def _repeats(claim: Claim, other: Claim) -> bool:
+    shared = claim.stems & other.stems
     return (
-        len(claim.stems & other.stems) >= 0.8 * len(claim.stems | other.stems)
+        (len(shared) >= 0.8 * len(claim.stems | other.stems) or (shared == claim.stems and len(shared) > 2))
         and claim.speakers[:1] == other.speakers[:1]
         and set(claim.facts) <= set(other.facts)
         and is_negated(claim.text) == is_negated(other.text)

@@ -1,6 +1,7 @@
 """The small trained classifiers that plan and check. Each maps named features to probabilities."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -68,6 +69,10 @@ def softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
+
+
+def log_odds(chance: float) -> float:
+    return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))
 
 
 @cache

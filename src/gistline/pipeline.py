@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gistline import compose
 from gistline.engines.base import Draft, Engine
 from gistline.engines.quote import QuoteEngine
+from gistline.evidence.completion import completed
 from gistline.evidence.outcomes import Checked, outcomes
 from gistline.evidence.review import review
 from gistline.plan.planner import Plan
@@ -21,11 +22,13 @@ def run(plans: Sequence[Plan], engine: Engine, model: Model | None) -> list[Summ
     summaries = []
     for plan in plans:
         draft, cases = written.get(plan, (Draft(), []))
-        checked = outcomes(plan, cases, complete=_is_english(plan, draft) and not draft.planned)
+        checked = list(outcomes(plan, cases))
+        if _is_english(plan, draft) and not draft.planned:
+            checked = completed(plan, checked)
         # To a question, or to a user's own key points, "nothing" is an answer.
         nothing_is_right = plan in written and (plan.question or not (plan.is_general or draft.planned))
         if len(plan.transcript) and not checked and not nothing_is_right:
-            checked = outcomes(plan, list(QuoteEngine().draft([plan])[0].points))
+            checked = list(outcomes(plan, QuoteEngine().draft([plan])[0].points))
             if cases:
                 draft.notes.append("No written sentence passed the check, so the conversation is quoted.")
         summaries.append(_summary(plan, draft, checked, engine))

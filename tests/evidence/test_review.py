@@ -27,7 +27,7 @@ def reviewed(*drafted):
 
 
 def test_a_right_sentence_is_kept_with_its_evidence_owner_and_date():
-    (point,) = reviewed(("action", "Ana will tell the client by Tuesday."))
+    *_, point = reviewed(("action", "Ana will tell the client by Tuesday."))
     assert (point.quoted, point.owner, point.due) == (False, "Ana", "Tuesday")
     assert (1, (5, 37)) in [(said.turn, said.span) for said in point.evidence]
 
@@ -38,7 +38,7 @@ def test_a_wrong_date_is_replaced_by_a_quotation():
 
 
 def test_an_invented_clause_is_cut_off():
-    (point,) = reviewed(("action", "Ana will tell the client by Tuesday, and Bob pays 90 euros."))
+    *_, point = reviewed(("action", "Ana will tell the client by Tuesday, and Bob pays 90 euros."))
     assert point.text == "Ana will tell the client by Tuesday."
 
 
@@ -56,7 +56,7 @@ def test_no_loops_blanks_or_repeats():
 
 
 def test_a_task_that_the_draft_left_out_is_quoted():
-    _, action = reviewed(("topic", "The budget is 400 euros."))
+    _, action = reviewed(("topic", "The login bug is fixed and the budget is 400 euros."))
     assert (action.key, action.quoted, action.owner, action.due) == ("action", True, "Ana", "Tuesday")
 
 
@@ -67,5 +67,10 @@ def test_a_draft_of_pure_invention_falls_back_on_quotation():
 
 
 def test_a_doubled_phrase_is_said_once():
-    (point,) = reviewed(("action", "Ana will tell the client and the client by Tuesday."))
+    *_, point = reviewed(("action", "Ana will tell the client and the client by Tuesday."))
     assert point.text == "Ana will tell the client by Tuesday."
+
+
+def test_a_value_that_the_draft_left_out_is_quoted():
+    added, _ = reviewed(("action", "Ana will tell the client by Tuesday."))
+    assert (added.text, added.quoted) == ("Raj: “Good, the budget is 400 euros.”", True)

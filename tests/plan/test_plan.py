@@ -8,7 +8,6 @@ from gistline.errors import TemplateError
 from gistline.plan.actions import tasks, written_owner
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
-from gistline.plan.revisions import revisions
 from gistline.plan.windows import USUAL
 from gistline.templates import BUILT_IN, built_in, load_template
 from gistline.text.names import Cast
@@ -35,7 +34,7 @@ def test_a_correction_is_found_far_from_what_it_corrects():
             "Sorry, correction, I misread it: the warehouse inspection is actually Thursday, not Monday.",
         ),
     )
-    assert revisions(Transcript(Dialogue(turns))) == {0: [101]}
+    assert Plan(Transcript(Dialogue(turns)), built_in("meeting")).revised == {0: [101]}
 
 
 @pytest.mark.parametrize(
@@ -75,7 +74,7 @@ def test_a_bare_new_value_revises_its_speakers_last():
     talk = (
         "Ana: I'll fetch you on Friday at 5\nRaj: I don't finish until 5:30 sorry\nAna: ok, 6 then\nRaj: works for me"
     )
-    assert revisions(Transcript(Dialogue.from_text(talk))) == {0: [2]}
+    assert Plan(Transcript(Dialogue.from_text(talk)), built_in("chat")).revised == {0: [2]}
 
 
 def test_each_owner_gets_a_sentence():

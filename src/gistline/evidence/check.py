@@ -1,6 +1,5 @@
 """Judging sentences: the exact check, then a cheap trained one, then the model where that is unsure."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +9,7 @@ from gistline.engines.stand_ins import StandIns
 from gistline.evidence.facts import Fact
 from gistline.evidence.ground import MAX_EVIDENCE, Claim, ground
 from gistline.evidence.support import context, support_features
-from gistline.heads import Features, head
+from gistline.heads import Features, head, log_odds
 from gistline.runtime.model import Model
 from gistline.transcript import Transcript
 
@@ -72,7 +71,3 @@ def second_opinion(model: Model, findings: Sequence[Finding]) -> None:
 
 def verdict_features(finding: Finding, opinion: float) -> Features:
     return {"support": log_odds(finding.score), "opinion": opinion}
-
-
-def log_odds(chance: float) -> float:
-    return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))

@@ -17,7 +17,7 @@ _THRESHOLD = 0.35
 # A summary's own way of speaking, which nobody needs to have said.
 _REPORTING = content_stems(
     "said says asked told agreed decided discussed discussion suggested reported mentioned explained team group "
-    "meeting conversation covered talked wants presented thinks thought proposed noted stated denies"
+    "meeting conversation talked wants presented thinks thought proposed noted stated denies"
 )
 _REPLIES = word_set("yes yeah yep no nope ok okay sure fine agreed deal done will")
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gistline.engines.base import Draft, DraftPoint
-from gistline.evidence.check import Finding, examine, examine_translation, log_odds, model_opinions
+from gistline.evidence.check import Finding, examine, examine_translation, model_opinions
 from gistline.evidence.rivals import rivals
-from gistline.heads import Features, head
+from gistline.heads import Features, head, log_odds
 from gistline.plan.planner import Plan
 from gistline.runtime.checkpoint import LARGE
 from gistline.runtime.model import Model

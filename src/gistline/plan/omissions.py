@@ -1,25 +1,44 @@
-"""Integrality: what the planner is sure of must be in a full summary, whether or not the writer put it there."""
+"""Integrality: how likely an utterance is to hold something that matters, and that the summary lacks."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from gistline.evidence.facts import facts, said
+from gistline.heads import Features, Floats, head, log_odds
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_question, key_chances
-from gistline.templates import OVERVIEW
 from gistline.text.words import content_stems
 
-_WEIGHT = 0.6
-_KEY = 0.55
-_TOLD = 0.5  # the share of its words that the summary must have to have covered it
+_SOON = 8  # utterances
 
 
-def omissions(plan: Plan, told: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """(key, utterance) for each clear key point that none of the sentences in `told` covers."""
-    transcript = plan.transcript
-    covered = set().union(*map(content_stems, told))
-    weighty = [index for index, weight in enumerate(plan.weights) if weight >= _WEIGHT and index not in plan.revised]
-    for index, chances in zip(weighty, key_chances(transcript, weighty, plan.template), strict=True):
-        said, key = transcript[index], plan.template.keys[int(chances.argmax())]
-        is_clear = chances.max() >= _KEY and key != OVERVIEW and not is_question(said.text)
-        if is_clear and len(said.stems & covered) < _TOLD * len(said.stems):
-            covered |= said.stems
-            yield key, index
+def omission_chances(plan: Plan, told: Sequence[str], indexes: list[int]) -> Floats:
+    return head("omission").chances(omission_features(plan, told, indexes))
+
+
+def omission_features(plan: Plan, told: Sequence[str], indexes: list[int]) -> Iterator[Features]:
+    transcript, summary = plan.transcript, " ".join(told)
+    covered, stated = content_stems(summary), said(summary)
+
+    def share_covered(index: int) -> float:
+        stems = transcript[index].stems if 0 <= index < len(transcript) else frozenset()
+        return len(stems & covered) / (len(stems) + 1)
+
+    for index, keys in zip(indexes, key_chances(transcript, indexes, plan.template), strict=True):
+        utterance = transcript[index]
+        stems = content_stems(transcript.cast.without_names(utterance.text))
+        exact = facts(utterance.text, transcript.cast)
+        yield {
+            "salience": log_odds(plan.weights[index]) / 2,
+            "key": float(keys.max()),
+            "size": math.log(utterance.size) / 2,
+            "question": float(is_question(utterance.text)),
+            "new": math.log1p(transcript.weight(stems - covered)),
+            "share new": len(stems - covered) / (len(stems) + 0.5),
+            **{"old fact" if stated.has(fact) else f"new {fact.kind}": 1.0 for fact in exact},
+            "last covered": share_covered(index - 1),
+            "next covered": share_covered(index + 1),
+            "revised": float(index in plan.revised),
+            "revises": log_odds(plan.revising[index]) / 3,
+            "revision soon": float(plan.revising[index + 1 : index + 1 + _SOON].max(initial=0)),
+        }

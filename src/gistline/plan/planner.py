@@ -5,7 +5,7 @@ from functools import cached_property
 
 from gistline.focus.weight import watched
 from gistline.heads import Floats
-from gistline.plan.revisions import revisions
+from gistline.plan.revisions import revision_chances, revisions
 from gistline.plan.salience import is_built_in, key_chances, salience
 from gistline.plan.windows import CLOSE, USUAL, WHOLE, Pace, Window, pack, relevance, select, with_revisions
 from gistline.summary import Length
@@ -61,9 +61,14 @@ class Plan:
         return weights
 
     @cached_property
+    def revising(self) -> Floats:
+        """For each utterance, the chance that it corrects an earlier one."""
+        return revision_chances(self.transcript, range(len(self.transcript)))
+
+    @cached_property
     def revised(self) -> dict[int, list[int]]:
         """The later utterances that correct each utterance."""
-        return revisions(self.transcript) if self.language == "en" else {}
+        return revisions(self.transcript, self.revising) if self.language == "en" else {}
 
     @cached_property
     def windows(self) -> list[Window]:

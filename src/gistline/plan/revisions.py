@@ -17,10 +17,10 @@ def revision_chances(transcript: Transcript, indexes: Iterable[int]) -> Floats:
     return head("revision").chances(utterance_features(transcript, indexes))
 
 
-def revisions(transcript: Transcript) -> dict[int, list[int]]:
+def revisions(transcript: Transcript, chances: Floats) -> dict[int, list[int]]:
     """For each utterance that is revised, the utterances that do so, however much later."""
     found: dict[int, list[int]] = {}
-    for later, chance in enumerate(revision_chances(transcript, range(len(transcript)))):
+    for later, chance in enumerate(chances):
         if chance < _THRESHOLD:
             continue
         # "Scratch that." and the new value are often two sentences of one turn.

@@ -15,14 +15,17 @@ from sklearn.neural_network import MLPClassifier
 from gistline.dialogue import Dialogue
 from gistline.evaluation.example import Example
 from gistline.evidence.check import Finding, examine, verdict_features
-from gistline.evidence.facts import COMMON_WORDS_FILE
+from gistline.evidence.facts import COMMON_WORDS_FILE, said
 from gistline.evidence.ground import Claim, candidate_features, cover, ground
 from gistline.evidence.review import draft_features
 from gistline.evidence.support import support_features
 from gistline.heads import Features, Head, head
 from gistline.plan.filing import sentence_features
 from gistline.plan.kind import kind_features
+from gistline.plan.omissions import omission_features
+from gistline.plan.planner import Plan
 from gistline.plan.salience import utterance_features
+from gistline.templates import built_in
 from gistline.text.words import content_stems
 from gistline.topics.segment import gap_features, gaps
 from gistline.training.corruption import judged_sentences, with_corruptions
@@ -32,6 +35,7 @@ from gistline.training.variation import first_names
 from gistline.transcript import Transcript
 
 Labelled = tuple[Features, str | bool]
+_CLAUSE_END = re.compile(r",? (?:and|because|but|so|with|after) ")
 
 
 def fit_heads(sources: Sources, folder: Path, names: Iterable[str] = ()) -> None:
@@ -164,6 +168,36 @@ def _revising(sources: Sources) -> Iterator[Labelled]:
         yield from zip(features, (utterance.turn in revising for utterance in transcript.utterances), strict=True)
 
 
+def _omitted(sources: Sources) -> Iterator[Labelled]:
+    """Labelled summaries lose a quarter of their points, and the end of another quarter."""
+    rng = random.Random(0)
+    for example in sources.authored:
+        plan = Plan(transcript := Transcript(example.dialogue), built_in(example.kind))
+        superseded = {earlier for _, earlier in example.revisions}
+        everything = list(range(len(transcript)))
+        told = [point.text for point in example.points if rng.random() > 0.25]
+        told = [_CLAUSE_END.split(text)[0] if rng.random() < 0.25 else text for text in told]
+        needed = {
+            index
+            for point in example.points
+            for index in _supplying(point.text, told, transcript, transcript.in_turns({*point.evidence} - superseded))
+        }
+        yield from zip(omission_features(plan, told, everything), (i in needed for i in everything), strict=True)
+
+
+def _supplying(sentence: str, told: list[str], transcript: Transcript, evidence: list[int]) -> list[int]:
+    """The evidence that holds most of what `told` lacks of the sentence, if that is more than a word."""
+    claim, summary = Claim.of(sentence, transcript), " ".join(told)
+    stems = claim.stems - content_stems(summary)
+    lacking = [fact for fact in claim.facts if not said(summary).has(fact)]
+    gains = {
+        index: transcript.weight(stems & transcript[index].stems)
+        + 1.5 * sum(map(said(transcript[index].text).has, lacking))
+        for index in evidence
+    }
+    return [index for index, gain in gains.items() if gain >= max(1.4, 0.6 * max(gains.values()))]
+
+
 def _evidence(sources: Sources) -> Iterator[Labelled]:
     for example in sources.authored:
         transcript = Transcript(example.dialogue)
@@ -215,6 +249,7 @@ HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] =
     "key": (_keys, 1.0),
     "filing": (_filed, 5.0),
     "revision": (_revising, 1.0),
+    "omission": (_omitted, 1.0),
     "evidence": (_evidence, None),
     "support": (_support, None),
     "draft": (lambda sources: _drafts(sources.drafts, judged=False), 0.3),
