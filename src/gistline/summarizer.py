@@ -14,6 +14,7 @@ from gistline.files import FilePath
 from gistline.plan.kind import detect_kind
 from gistline.plan.planner import Plan
 from gistline.readers import read
+from gistline.runtime.hardware import Device
 from gistline.runtime.progress import Progress, silent
 from gistline.selection import Selection
 from gistline.summary import Length, SentenceVerdict, Summary, Verdict
@@ -37,13 +38,16 @@ class Summarizer:
         engine: FilePath = "embedded",
         model: FilePath | None = None,
         fast: bool = False,
+        device: Device = "cpu",
         language: str | None = None,
         selection: Selection | None = None,
         progress: Progress = silent,
     ) -> None:
         self._length = _valid(length)
         self._selection = selection or Selection()
-        self._engine, self._judge = choose_engine(engine, model, fast, language, progress)
+        self._engine, self._judge = choose_engine(engine, model, fast, language, progress, device)
+        if device != "cpu" and not self._judge:
+            raise UsageError("Only the embedded writer can run on a GPU. Leave out --device, or --engine.")
         self.template = self._template_of(kind)
         if template:
             self.template = template if isinstance(template, Template) else load_template(template)

@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, get_args
 
 from gistline.cli.output import show_progress
+from gistline.runtime.hardware import Device
 from gistline.runtime.progress import Progress
 from gistline.selection import Selection
 from gistline.summary import Length
@@ -20,6 +21,7 @@ def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
         help="embedded (default), quote, corerank, a folder from `gistline train`, or the URL of an LLM server",
     )
     parser.add_argument("--fast", action="store_true", help="a smaller embedded writer: faster, and more often wrong")
+    parser.add_argument("--device", choices=get_args(Device), default="cpu", help="where the embedded writer runs")
     parser.add_argument("--model", help="the server's model; or a folder with a copy of flan-t5, for no download")
     parser.add_argument("--language", help="what a server writes in (default: the conversation's language)")
     parser.set_defaults(kind="auto", template=None, length=None)
@@ -48,6 +50,7 @@ def summarizer(
         engine=args.engine,
         model=args.model,
         fast=args.fast,
+        device=args.device,
         language=args.language,
         selection=selection,
         progress=progress,

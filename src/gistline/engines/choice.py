@@ -10,12 +10,13 @@ from gistline.engines.quote import QuoteEngine
 from gistline.errors import UsageError, require_extra
 from gistline.files import FilePath
 from gistline.runtime.checkpoint import FAST, LARGE, Checkpoint, read_manifest, trained_writer
+from gistline.runtime.hardware import Device
 from gistline.runtime.model import Model
 from gistline.runtime.progress import Progress
 
 
 def choose_engine(
-    engine: FilePath, model: FilePath | None, fast: bool, language: str | None, progress: Progress
+    engine: FilePath, model: FilePath | None, fast: bool, language: str | None, progress: Progress, device: Device
 ) -> tuple[Engine, Model | None]:
     """Only an engine that needs flan-t5 anyway is checked by it, so the others download nothing."""
     if isinstance(engine, str) and re.match(r"(?i)https?://", engine):
@@ -26,7 +27,7 @@ def choose_engine(
         raise UsageError("Only a server's model can write in another language. Give --engine URL, or no --language.")
     copy = Path(model) if model else None
     if engine == EmbeddedEngine.name:
-        writer = Model(Checkpoint.shipped(FAST if fast else LARGE, copy), progress)
+        writer = Model(Checkpoint.shipped(FAST if fast else LARGE, copy), progress, device)
         return EmbeddedEngine(writer), writer
     if engine == QuoteEngine.name:
         return QuoteEngine(), None
@@ -43,7 +44,8 @@ def choose_engine(
     if read_manifest(folder)["model"] == "writer":
         own = trained_writer(folder, copy)
         # The check has the shipped adapter: a user's own was not trained to judge.
-        return EmbeddedEngine(Model(own, progress)), Model(Checkpoint.shipped(own.pretrained, copy), progress)
+        judge = Model(Checkpoint.shipped(own.pretrained, copy), progress, device)
+        return EmbeddedEngine(Model(own, progress, device)), judge
     require_extra("train", "torch")
     from gistline.nets.engine import NetEngine
 

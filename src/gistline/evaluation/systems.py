@@ -32,13 +32,14 @@ def score_summaries(examples: Sequence[Example], summarizer_for: Callable[[str],
 
 
 def score_answers(examples: Sequence[Example], summarizer: Summarizer) -> Result:
-    asked = [(question, summarizer.ask(e.dialogue, question.text)) for e in examples for question in e.questions]
+    answers = summarizer.run([summarizer.plan(e.dialogue, question.text) for e in examples for question in e.questions])
+    asked = list(zip((question for example in examples for question in example.questions), answers, strict=True))
     answered = [(summary.text, [question.answer]) for question, summary in asked if question.answer]
     scores = overlap_scores([text for text, _ in answered], [references for _, references in answered])
     scores["answerable, declined %"] = mean([not text for text, _ in answered])
     if declined := [not summary.points for question, summary in asked if not question.answer]:
         scores["unanswerable, declined %"] = mean(declined)
-    return [summary for _, summary in asked], scores
+    return answers, scores
 
 
 def _nameless(dialogue: Dialogue) -> Dialogue:

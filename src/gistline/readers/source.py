@@ -5,7 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePath
@@ -192,11 +192,6 @@ class Source:
 
 
 def encoding_of(data: bytes) -> str | None:
-    """chardet takes over 0.1 s to load its language models, even for UTF-8, so it is spared the usual case."""
-    if b"\0" not in data and b"\x1b" not in data:  # UTF-16 and ISO-2022 can pass for UTF-8
-        with suppress(UnicodeError):
-            data.decode()
-            return "utf-8"
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB

@@ -81,15 +81,16 @@ class _T5:
         )
 
     def write_decoder(self, graph: Graph, done: Callable[[], object]) -> None:
-        """One step for a batch: states (batch, width) -> logits, and the grown keys and values."""
+        """One step for a batch: states (batch, tokens, width) -> logits, and the grown keys and values."""
         states, bias, padding = map(graph.input, ("states", "bias", "padding"))
         grown = []
 
-        def by_head(rows: str) -> str:  # (batch, heads, 1, head width)
-            return graph.reshape(rows, 0, self._heads[0], 1, -1)
+        def by_head(rows: str) -> str:  # (batch, heads, tokens, head width)
+            return graph.op("Transpose", graph.reshape(rows, 0, 0, *self._heads), perm=[0, 2, 1, 3])
 
         def add(states: str, attended: str, module: str) -> str:
-            return graph.op("Add", states, *self._project(graph, graph.reshape(attended, 0, -1), module, "o"))
+            rows = graph.reshape(graph.op("Transpose", attended, perm=[0, 2, 1, 3]), 0, 0, -1)
+            return graph.op("Add", states, *self._project(graph, rows, module, "o"))
 
         for number in range(self.config["num_decoder_layers"]):
             layer, places = f"decoder.block.{number}.layer", (2 * number, 2 * number + 1)

@@ -1,7 +1,7 @@
 """Running a converted T5: token ids in, logits out."""
 
-import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +10,27 @@ import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from gistline.runtime.hardware import PROVIDERS, Device, threads
+
 Array = NDArray[np.float32]
 _FARTHEST = 128  # T5 tells distances apart up to here
 
 
 class Network:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = "cpu") -> None:
+        self.device = device
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
+        options.intra_op_num_threads = threads()
         options.log_severity_level = 3
         # Spinning between the operators of one run pays; after it, it takes a core from the other session.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False  # no two runs have the same shapes
         onnxruntime.disable_telemetry_events()
-        self.encoder, self.decoder = (
-            onnxruntime.InferenceSession(folder / f"{stack}.onnx", options, ["CPUExecutionProvider"])
-            for stack in ("encoder", "decoder")
-        )
+        with ThreadPoolExecutor() as pool:  # a session packs its weights on one core
+            self.encoder, self.decoder = pool.map(
+                lambda stack: onnxruntime.InferenceSession(folder / f"{stack}.onnx", options, [PROVIDERS[device]]),
+                ("encoder", "decoder"),
+            )
         self.embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self.encoder_positions = np.load(folder / "encoder_positions.npy")  # (buckets, heads)
         self.decoder_positions = np.load(folder / "decoder_positions.npy")
@@ -45,7 +49,7 @@ class Network:
 
 
 class Decoding:
-    """A batch of texts being written, a token at a time."""
+    """A batch of texts being written."""
 
     def __init__(self, network: Network, sources: Sequence[Sequence[int]]) -> None:
         self._network = network
@@ -60,31 +64,42 @@ class Decoding:
                 batched[row, :, : len(source)] = part
             self._padding[row, ..., len(source) :] = -np.inf
         self._past = [part[:, :, :0] for part in self._memory]
+        self._on_device: dict[str, Any] = {}
 
-    def step(self, tokens: Sequence[int]) -> Array:
-        """Given each text's last token (0 at the start), the logits of its next."""
-        positions = self._network.decoder_positions
-        distances = np.arange(self._past[0].shape[2], -1, -1)
+    def step(self, tokens: Sequence[Sequence[int]]) -> Array:
+        """Given the same number of further tokens for each text (0 at the start), the logits after each token."""
+        positions, known = self._network.decoder_positions, self._past[0].shape[2]
+        places = np.arange(known + len(tokens[0]))
+        distances = (places[known:, None] - places)[..., None]
+        bias = np.where(distances < 0, np.float32(-np.inf), positions[_bucket(distances[..., 0], len(positions))])
+        self._on_device = self._on_device or {
+            f"memory{place}": onnxruntime.OrtValue.ortvalue_from_numpy(part, self._network.device)
+            for place, part in enumerate(self._memory)
+        }
         inputs = {
-            "states": self._network.embeddings[list(tokens)],
-            "bias": np.ascontiguousarray(positions[_bucket(distances, len(positions))].T[:, None]),
+            "states": self._network.embeddings[np.array(tokens)],
+            "bias": np.ascontiguousarray(bias.transpose(2, 0, 1)),
             "padding": self._padding,
-            **{f"memory{place}": part for place, part in enumerate(self._memory)},
+            **self._on_device,
             **{f"past{place}": part for place, part in enumerate(self._past)},
         }
         logits: Array
         logits, *self._past = self._network.decoder.run(None, inputs)
         return logits
 
+    def keep(self, count: int) -> None:
+        """Forget all but the first tokens."""
+        self._past = [part[:, :, :count] for part in self._past]
+
     def release(self) -> None:
         """Free the memory now, so that two batches are never held at once."""
-        self._memory, self._past = [], []
+        self._memory, self._past, self._on_device = [], [], {}
 
     def drop(self, row: int) -> None:
         """The last row takes the place of a finished one, which copies least."""
         for part in (self._padding, *self._memory, *self._past):
             part[row] = part[-1]
-        self._padding = self._padding[:-1]
+        self._padding, self._on_device = self._padding[:-1], {}
         self._memory, self._past = ([part[:-1] for part in parts] for parts in (self._memory, self._past))
 
 
@@ -93,10 +108,3 @@ def _bucket(distances: NDArray[Any], buckets: int) -> NDArray[Any]:
     exact = buckets // 2
     ratio = np.log2(np.maximum(distances, 1) / exact) / np.log2(_FARTHEST / exact)
     return np.where(distances < exact, distances, np.minimum(exact + (ratio * exact).astype(int), buckets - 1))
-
-
-def _threads() -> int:
-    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
-        return int(asked)
-    # Its products are too small to share among very many threads.
-    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
