@@ -45,6 +45,12 @@ class Lessons:
         judged = list(judged_sentences(self.example, self.transcript, self.rng))
         return _judgements(self.rng.sample(judged, len(judged)), self.transcript, self.stand_ins)
 
+    def contrast(self) -> Iterator[Pair]:
+        """Judgements on written sentences only: a twin's wrong ones are right in the other twin."""
+        judged = [(point.text, True) for point in self.example.points]
+        judged += [(sentence, False) for sentence in self.example.wrong]
+        return _judgements(self.rng.sample(judged, len(judged)), self.transcript, self.stand_ins)
+
     def own_keys(self) -> Iterator[Pair]:
         """Questions stand in for the key points of a user's template."""
         questions = self.rng.sample(self.example.questions, len(self.example.questions))

@@ -28,6 +28,7 @@ _LESSONS = {
     Lessons.answer: 0.2,
     Lessons.judgements: 0.2,
 }
+_TWINS = "twins-"  # pairs that open alike and end differently teach most for their tokens, so they count double
 
 
 class Mixture:
@@ -45,6 +46,8 @@ class Mixture:
         for row in self._sources.rows:
             lessons = self._lessons(row, rng)
             pairs += lessons.notes()
+            if row["id"].startswith(_TWINS):
+                pairs += [*lessons.contrast(), *self._lessons(row, rng).notes()]
             for lesson, chance in _LESSONS.items():
                 if rng.random() > self._side_share:
                     continue
@@ -119,9 +122,9 @@ def main() -> None:
     parser.add_argument("--from-shipped", action="store_true", help="go on from the shipped adapter")
     args = parser.parse_args()
     sources = Sources(Path("data"), args.corpora)
-    pretrained, side_share = (FAST, 1.0) if args.fast else (LARGE, 0.45)
+    pretrained, side_share = (FAST, 1.0) if args.fast else (LARGE, 0.3)
     run = args.run or Path("runs", Path(pretrained.name).name)
-    if not run.exists():
+    if not (args.fast or run.exists()):
         fit_heads(sources, SHIPPED_WEIGHTS)
     start = Checkpoint(pretrained, pretrained.shipped_adapter if args.from_shipped else None)
     tune(start, Mixture(sources, side_share).epoch, run, args.minutes)
