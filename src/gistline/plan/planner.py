@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from gistline.focus.weight import watched
 from gistline.heads import Floats
-from gistline.plan.revisions import revision_chances, revisions
-from gistline.plan.salience import is_built_in, key_chances, salience
+from gistline.plan.revisions import revisions
+from gistline.plan.salience import is_built_in, key_chances, salience_and_revising
 from gistline.plan.windows import CLOSE, USUAL, WHOLE, Pace, Window, pack, relevance, select, with_revisions
 from gistline.summary import Length
 from gistline.templates import KINDS, Template, built_in
@@ -52,18 +54,18 @@ class Plan:
 
     @cached_property
     def weights(self) -> Floats:
-        weights = watched(salience(self.transcript), self.transcript)
+        weights = watched(self._chances[0], self.transcript)
         if self.question:
             return weights**0.5 * relevance(self.transcript, self.question)
         if own := tuple(point for point in self.template.points if not is_built_in(point)):
             everything = list(range(len(self.transcript)))
-            weights += key_chances(self.transcript, everything, Template("", "", own)).max(axis=1) / 2
+            weights = weights + key_chances(self.transcript, everything, Template("", "", own)).max(axis=1) / 2
         return weights
 
-    @cached_property
+    @property
     def revising(self) -> Floats:
         """For each utterance, the chance that it corrects an earlier one."""
-        return revision_chances(self.transcript, range(len(self.transcript)))
+        return np.asarray(self._chances[1])
 
     @cached_property
     def revised(self) -> dict[int, list[int]]:
@@ -80,3 +82,7 @@ class Plan:
         chosen = select(self.transcript, self.weights, self.pace.budget(self.transcript.size))
         windows = pack(self.transcript, self.topics, chosen, self.pace.window)
         return [with_revisions(window, self.revised) for window in windows]
+
+    @cached_property
+    def _chances(self) -> Floats:
+        return salience_and_revising(self.transcript)

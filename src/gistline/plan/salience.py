@@ -11,10 +11,18 @@ from gistline.text.calendar import FULL_NAMES
 from gistline.text.words import content_stems
 from gistline.transcript import Transcript
 
+_AT_ONCE = 1000  # utterances
 
-def salience(transcript: Transcript) -> Floats:
-    """For every utterance, the chance that a summary draws on it."""
-    return head("salience").chances(utterance_features(transcript, range(len(transcript))))
+
+def salience_and_revising(transcript: Transcript) -> Floats:
+    """Two rows: each utterance's chance that a summary draws on it, and that it corrects an earlier one."""
+    everything = range(len(transcript))
+    chances = np.zeros((2, len(transcript)))
+    for start in everything[::_AT_ONCE]:
+        some = slice(start, start + _AT_ONCE)
+        features = list(utterance_features(transcript, everything[some]))  # most of the cost, so both share them
+        chances[:, some] = [head(name).chances(features) for name in ("salience", "revision")]
+    return chances
 
 
 def key_chances(transcript: Transcript, indexes: list[int], template: Template) -> Floats:
