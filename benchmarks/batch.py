@@ -17,7 +17,6 @@ from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
 BATCH = [Path(sys.executable).with_name("gistline"), "batch"]
@@ -26,19 +25,8 @@ CALLS_A_DAY, CORES, LOAD = 1_000_000, 16, 0.7  # the rest of each machine is for
 CHATS_IN_A_CALL = 6  # about five minutes of speech
 
 
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def measured(*arguments: object) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen([*BATCH, *map(str, arguments)], env=os.environ | {"OMP_NUM_THREADS": "1"})
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit("The job failed.")
-    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+def measured(*arguments: object) -> Finished:
+    return process(*BATCH, *map(str, arguments), OMP_NUM_THREADS="1")
 
 
 def saved(dialogues: Iterable[str], path: Path) -> Path:

@@ -4,31 +4,20 @@ python benchmarks/service.py SAMSUM_FOLDER [--clients 50] [--seconds 300] [--fas
 """
 
 import argparse
-import json
-import subprocess
-import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
+
+from harness import EXAMPLES, as_text, call, serving
 
 from gistline import Dialogue
 from gistline.cli import settings
 from gistline.evaluation.corpora import load_corpus
 
-MEETING = Path(__file__).parent.parent / "examples" / "meeting.vtt"
-
-
-def call(address: str, path: str, body: dict[str, str] | None = None) -> tuple[int, bytes]:
-    connection = HTTPConnection(address)
-    connection.request("POST" if body else "GET", path, body and json.dumps(body), {"Content-Type": "application/json"})
-    with connection.getresponse() as response:
-        reply = response.status, response.read()
-    connection.close()
-    return reply
+MEETING = EXAMPLES / "meeting.vtt"
 
 
 def summarize(address: str, text: str) -> tuple[int, float]:
@@ -40,10 +29,6 @@ def metric(address: str, name: str) -> float:
     return next(
         float(line.split()[1]) for line in call(address, "/metrics")[1].decode().splitlines() if line.startswith(name)
     )
-
-
-def as_text(dialogue: Dialogue) -> str:
-    return "\n".join(f"{turn.speaker}: {turn.text}" for turn in dialogue.turns)
 
 
 def batch_rate(args: argparse.Namespace, chats: list[str]) -> float:
@@ -102,14 +87,9 @@ def main() -> None:
     args = parser.parse_args()
     chats = [as_text(example.dialogue) for example in load_corpus("samsum", args.corpus, "validation")[-args.chats :]]
     batched = batch_rate(args, chats)
-    command = [Path(sys.executable).with_name("gistline"), "serve", "--port", "0", "--engine", args.engine]
-    with subprocess.Popen(command + ["--fast"] * args.fast, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = next(line for line in server.stderr if "http://" in line).split("//")[1].split()[0].rstrip(".")
-            print(f"The service has {under_load(args, address, chats) / batched:.0%} of the batch's throughput")
-            beside_a_meeting(address, chats[0])
-        finally:
-            server.terminate()
+    with serving("--engine", args.engine, *["--fast"] * args.fast) as address:
+        print(f"The service has {under_load(args, address, chats) / batched:.0%} of the batch's throughput")
+        beside_a_meeting(address, chats[0])
 
 
 if __name__ == "__main__":

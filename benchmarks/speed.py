@@ -1,130 +1,96 @@
-"""gistline's fast writer beside its peers, on the same inputs in one run. Run it on an idle machine.
+"""gistline's fast writer, with evidence and the check, beside its peers on the same inputs. Use an idle machine.
 
-python benchmarks/speed.py chats SAMSUM_FOLDER
-python benchmarks/speed.py meeting AMI_FOLDER SmolLM2-1.7B-Instruct-Q4_K_M.gguf
-python benchmarks/speed.py commands AMI_FOLDER
+    pip install ".[peers]"
+    python benchmarks/speed.py CORPORA SmolLM2-1.7B-Instruct-Q4_K_M.gguf
+
+CORPORA holds samsum/ and ami/.
 """
 
 import argparse
-import os
-import subprocess
+import json
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import islice
 from pathlib import Path
 
+import peers
+from harness import GISTLINE, as_text, process, timed
+
 from gistline import Dialogue, Summarizer
-from gistline.engines import prompts
 from gistline.evaluation.corpora import load_corpus
-from gistline.runtime.checkpoint import FAST, Checkpoint
+from gistline.evaluation.example import Example
+from gistline.evaluation.overlap import overlap_scores
 
-CORES = len(os.sched_getaffinity(0))
-EXAMPLES = Path(__file__).parent.parent / "examples"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+Run = tuple[float, list[str]]  # seconds, and the summaries
 
 
-def as_text(dialogue: Dialogue) -> str:
-    return "\n".join(f"{turn.speaker}: {turn.text}" for turn in dialogue.turns)
+def compare(work: str, examples: Sequence[Example], ours: Run, peer: str, theirs: Run) -> None:
+    def cell(run: Run) -> str:
+        rouge = overlap_scores(run[1], [example.references for example in examples])["ROUGE-1"]
+        return f"{run[0]:.1f} s, {rouge.value:.1f}"
+
+    print(f"| {work} | {cell(ours)} | {peer} | {cell(theirs)} | {theirs[0] / ours[0]:.1f} |", flush=True)
 
 
-def compare(work: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"{work}: gistline {ours:.3f} s, {peer} {theirs:.3f} s, {theirs / ours:.1f}x", flush=True)
+def one_by_one(summarize: Callable[[Dialogue], str], examples: Sequence[Example]) -> Run:
+    return timed(lambda: [summarize(example.dialogue) for example in examples])
 
 
-def transformers_fp32() -> Callable[[Sequence[Dialogue]], object]:
-    """The same weights, adapter merged, greedy, in batches sorted by length. It checks nothing."""
-    import torch
-    from safetensors.torch import load_file
-    from transformers import AutoTokenizer, T5ForConditionalGeneration
-
-    checkpoint = Checkpoint.shipped(FAST)
-    model = T5ForConditionalGeneration.from_pretrained(checkpoint.base_folder())
-    tokenizer = AutoTokenizer.from_pretrained(checkpoint.base_folder())
-    adapter = load_file(checkpoint.adapter)
-    for name in (name.removesuffix(".up") for name in adapter if name.endswith(".up")):
-        model.get_submodule(name).weight.data += adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
-
-    @torch.inference_mode()
-    def summarize(dialogues: Sequence[Dialogue]) -> None:
-        texts = sorted((prompts.brief(as_text(dialogue)) for dialogue in dialogues), key=len)
-        for start in range(0, len(texts), 16):
-            batch = tokenizer(texts[start : start + 16], return_tensors="pt", padding=True)
-            model.generate(**batch, max_new_tokens=100)
-
-    return summarize
+def batches(args: argparse.Namespace) -> None:
+    chats, summarizer = load_corpus("samsum", args.corpora / "samsum", "validation")[-200:], loaded("brief")
+    dialogues = [chat.dialogue for chat in chats]
+    ours = timed(lambda: [summary.text for summary in summarizer.summarize_many(dialogues)])
+    for name, load in (
+        ("transformers, float32", peers.transformers_fp32),
+        ("CTranslate2, int8", peers.ctranslate2_int8),
+    ):
+        (peer := load())(dialogues[:1])
+        compare("200 chats, `brief`", chats, ours, name, timed(peer, dialogues))
 
 
 def chats(args: argparse.Namespace) -> None:
-    dialogues = [example.dialogue for example in load_corpus("samsum", args.corpus, "validation")[-128:]]
-    systems = (Summarizer(length="brief", fast=True).summarize_many, transformers_fp32())
-    alone, batched = [], []
-    for summarize in systems:
-        summarize(dialogues[-2:])
-        alone.append(sum(seconds(lambda run=summarize, one=one: run([one])) for one in dialogues[:24]) / 24)
-        batched.append(seconds(lambda run=summarize: run(dialogues)) / len(dialogues))
-    compare("a chat alone (24)", alone[0], "transformers fp32", alone[1])
-    compare(f"a chat in a batch ({len(dialogues)})", batched[0], "transformers fp32", batched[1])
+    warm_up, *examples = load_corpus("samsum", args.corpora / "samsum", "validation")[-13:]
+    summarizer, llama = loaded("brief"), peers.LlamaCpp(args.gguf)
+    llama.chat(warm_up.dialogue)
+    ours = one_by_one(lambda dialogue: summarizer.summarize(dialogue).text, examples)
+    compare("12 chats, one by one", examples, ours, "llama.cpp", one_by_one(llama.chat, examples))
 
 
-def meeting(args: argparse.Namespace) -> None:
-    from llama_cpp import Llama
-
-    dialogue = load_corpus("ami", args.corpus, "test")[0].dialogue
-    summarizer = Summarizer(fast=True)
-    summarizer.summarize(EXAMPLES / "chat.txt")
-    ours = seconds(lambda: summarizer.summarize(dialogue))
-    llama = Llama(str(args.gguf), n_ctx=8192, n_threads=CORES, n_threads_batch=CORES, verbose=False)
-    request = f"{as_text(dialogue)}\n\nSummarize this meeting: its topics, decisions, actions and open problems."
-    theirs = seconds(
-        lambda: llama.create_chat_completion([{"role": "user", "content": request}], max_tokens=400, temperature=0)
-    )
-    compare(f"meeting {dialogue.id}", ours, "llama.cpp", theirs)
+def meetings(args: argparse.Namespace) -> None:
+    summarizer, llama = loaded("full"), peers.LlamaCpp(args.gguf)
+    examples = list(islice((e for e in load_corpus("ami", args.corpora / "ami", "test") if llama.fits(e.dialogue)), 3))
+    ours = one_by_one(lambda dialogue: summarizer.summarize(dialogue).text, examples)
+    names = ", ".join(example.dialogue.id for example in examples)
+    compare(f"AMI's {names}, `full`", examples, ours, "llama.cpp", one_by_one(llama.meeting, examples))
 
 
-def commands(args: argparse.Namespace) -> None:
-    """Whole processes, with their peak memory."""
-    meetings = load_corpus("ami", args.corpus, "test")
-    lines = "\n".join(as_text(example.dialogue) for example in meetings).split("\n")
-    chat, meeting = str(EXAMPLES / "chat.txt"), str(EXAMPLES / "meeting.vtt")
+def quotations(args: argparse.Namespace) -> None:
+    examples, ours, theirs = load_corpus("ami", args.corpora / "ami", "test"), [], []
     with tempfile.TemporaryDirectory() as folder:
-        sized = []
-        for size in (6_000, 60_000):
-            words = accumulate(len(line.partition(": ")[2].split()) for line in lines)
-            sized.append(str(path := Path(folder, f"{size}-words.txt")))
-            path.write_text("\n".join(line for line, total in zip(lines, words, strict=True) if total <= size))
-        for arguments in (
-            ["--help"],
-            *([path] for path in (chat, meeting, sized[0])),
-            *([path, "--fast"] for path in (chat, meeting, *sized)),
-            *([path, "--engine", "quote"] for path in sized),
-            *(["ask", path, "What will the case be made of?", "--fast"] for path in sized),
-            *(["check", path, "--summary", "The case will be made of rubber.", "--fast"] for path in sized),
-        ):
-            began = time.perf_counter()
-            process = subprocess.Popen(
-                [Path(sys.executable).with_name("gistline"), *arguments], stdout=subprocess.DEVNULL
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            shown = " ".join(Path(argument).name for argument in arguments)
-            took = time.perf_counter() - began
-            print(
-                f"gistline {shown}: {took:.2f} s, {usage.ru_maxrss / 1024:.0f} MB, status {status}",
-                flush=True,
-            )
+        for example in examples:
+            (path := Path(folder, "meeting.txt")).write_text(as_text(example.dialogue), "utf-8")
+            quoted = process(GISTLINE, path, "--engine", "quote", "--format", "json")
+            ours.append((quoted.seconds, text := json.loads(quoted.output)["text"]))
+            ranked = process(sys.executable, Path(__file__).with_name("lexrank.py"), path, str(len(text.split())))
+            theirs.append((ranked.seconds, ranked.output.decode()))
+    totals = [(sum(seconds for seconds, _ in runs), [text for _, text in runs]) for runs in (ours, theirs)]
+    compare("20 AMI meetings, `--engine quote`, whole processes", examples, totals[0], "sumy LexRank", totals[1])
+
+
+def loaded(length: str) -> Summarizer:
+    summarizer = Summarizer(length=length, fast=True)
+    summarizer.summarize(Dialogue.from_text("Ana: Can we ship on Friday?\nRaj: Yes, I'll tell the client."))
+    return summarizer
 
 
 if __name__ == "__main__":
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (batches, chats, meetings, quotations)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (chats, meeting, commands)}
-    parser.add_argument("benchmark", choices=benchmarks)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("gguf", type=Path, nargs="?")
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("gguf", type=Path)
+    parser.add_argument("--only", nargs="+", choices=benchmarks, default=benchmarks)
     arguments = parser.parse_args()
-    benchmarks[arguments.benchmark](arguments)
+    print("| Work | gistline: time, ROUGE-1 | Peer | Its time, ROUGE-1 | Times as fast |\n|---|---|---|---|---|")
+    for name in arguments.only:
+        benchmarks[name](arguments)
