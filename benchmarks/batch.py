@@ -18,6 +18,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from harness import Finished, process
+
 ROOT = Path(__file__).parent.parent
 BATCH = [Path(sys.executable).with_name("gistline"), "batch"]
 QUOTE = ["--engine", "quote"]

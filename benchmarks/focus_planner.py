@@ -22,7 +22,7 @@ from gistline.evaluation.scores import Score, mean
 from gistline.focus.weight import excess, watched
 from gistline.heads import Floats, Head
 from gistline.plan.salience import utterance_features
-from gistline.plan.windows import reading_budget, select
+from gistline.plan.windows import USUAL, select
 from gistline.training.heads import fit_heads
 from gistline.training.sources import Sources
 from gistline.transcript import Transcript
@@ -61,7 +61,7 @@ class Meeting:
 
     def scores(self, weight: float) -> tuple[float, float]:
         weights = watched(self.chances, self.transcript, weight)
-        chosen = select(self.transcript, weights, reading_budget(self.transcript.size))
+        chosen = select(self.transcript, weights, USUAL.budget(self.transcript.size))
         read = sorted({self.transcript[index].turn for index in chosen})
         f1 = 2 * self.extract[read].sum() / (len(read) + self.extract.sum())
         return average_precision_score(self.extract, self.by_turn(weights)), f1
