@@ -38,14 +38,16 @@ RULES = {
 MEASURES = {"BLEU": "BLEU-4", "R-1": "ROUGE-1", "R-2": "ROUGE-2", "R-L": "ROUGE-L"}
 PAPER_COLUMNS = ["Parameters", *MEASURES, *(f"KP {name}" for name in MEASURES)]
 FURTHER_COLUMNS = ["CPU s", "Text KP R-L", "KP recall", "Known transitions", "Identifiers", "Checked R-L", "Quoted"]
+WRITER_CALLS = 40  # of the simulated ones; the embedded writer would take longer on all 300 than the nets to train
 Keys = Sequence[str]
 
 
 class Task:
-    def __init__(self, name: str, corpora: Path) -> None:
+    def __init__(self, name: str, corpora: Path, limit: int | None = None) -> None:
         self.is_simulated = name == "simulated"
         splits = simulated_splits() if self.is_simulated else corpus_splits(name, corpora / name)
-        self.training, self.validation, self.test = splits
+        self.training, self.validation, test = splits
+        self.test = test[:limit]
         self.rules = load_rules(RULES[name])
         self.dialogues = [example.dialogue for example in self.test]
         self.references = [example.references for example in self.test]
@@ -124,8 +126,11 @@ def table(data: str, args: argparse.Namespace) -> str:
         score = partial(task.net_row, name, nets / name, args.minutes)
         rows[recipe_of(name).title] = kept_row(nets / f"{name}.json", score)
     if args.writer != "none":
-        score = partial(task.engine_row, args.writer == "fast")
-        rows[f"Embedded engine, {args.writer}"] = kept_row(runs / f"embedded-{args.writer}.json", score)
+        sample = Task(data, args.corpora, WRITER_CALLS) if task.is_simulated else task
+        score = partial(sample.engine_row, args.writer == "fast")
+        rows[f"Embedded engine, {args.writer} ({len(sample.test)})"] = kept_row(
+            runs / f"embedded-{args.writer}.json", score
+        )
     for name, control in (
         ("lead", controls.lead),
         ("nearest training summary", partial(controls.nearest_training_summary, training=task.training)),
