@@ -1,5 +1,6 @@
 """Summaries of conversations, each sentence tied to the turns behind it."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,9 @@ __all__ = [
     "read",
     "summarize",
 ]
+
+# ONNX Runtime reports its use to Microsoft, from its import on, unless this is set by then.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Loaded on first use, so that `gistline --help` does not wait for NumPy.
 _LAZY = {"read": "readers", "Selection": "selection", "Summarizer": "summarizer", "summarize": "summarizer"}

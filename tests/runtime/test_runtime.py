@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -133,3 +135,10 @@ def test_threads_stay_within_the_cores_allowed(monkeypatch):
     assert threads() == 1
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert threads() == 3
+
+
+def test_onnx_runtime_keeps_no_record_to_send_home(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", "import gistline.runtime.network"], env=environment, check=True)
+    assert not list(tmp_path.iterdir())
