@@ -59,10 +59,10 @@ class Summarizer:
         other._length = _valid(length or self._length)
         return other
 
-    def load(self) -> None:
-        """Download and load the model now, so that the first summary does not wait for it."""
+    def load(self, *, wait: bool = True) -> None:
+        """Download and load the model now. Without `wait`, one that is at hand loads in the background."""
         if self._judge:
-            self._judge.load()
+            (self._judge.load if wait else self._judge.start_loading)()
 
     def summarize(self, source: Source) -> Summary:
         return self.summarize_many([_one_dialogue(source)])[0]

@@ -1,6 +1,8 @@
 """The `gistline` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -34,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # a failed download is one line of ours
+    atexit.register(gc.freeze)  # a last collection of garbage takes 0.1 s, and frees nothing that matters
     try:
         status: int = args.run(args)
         return status

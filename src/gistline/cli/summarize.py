@@ -27,6 +27,7 @@ def summarize(files: list[str], args: argparse.Namespace, question: str | None =
     also_read = filter(None, (*(args.focus or ()), args.seating, args.rttm, args.template))
     output.refuse_to_overwrite(args.output, [*files, *also_read])
     summarizer = settings.summarizer(args, inputs.selection(args))
+    summarizer.load(wait=False)  # while the files are read
     failures = output.Failures()
 
     def reports() -> Iterator[Report]:

@@ -1,6 +1,7 @@
 """The writer model: text in, text out, in batches."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -11,7 +12,7 @@ import numpy as np
 
 from gistline.errors import ModelError
 from gistline.heads import softmax
-from gistline.runtime.cache import cached_folder
+from gistline.runtime.cache import cache_root, cached_folder
 from gistline.runtime.checkpoint import Checkpoint
 from gistline.runtime.greedy import END, START, Text, write
 from gistline.runtime.hardware import PROVIDERS, Device, require_device
@@ -41,10 +42,16 @@ class Model:
         self.checkpoint = checkpoint
         self.size = checkpoint.pretrained.size
         self._progress, self._device = progress, device
+        self._loading: Future[Network] | None = None
 
     def load(self) -> None:
         """Pay for the first use now."""
         self.chances(["Ready?"], "yes")
+
+    def start_loading(self) -> None:
+        """Load it on another thread, unless that would mean a download which the input may not need."""
+        if not self._loading and (cache_root() / self._cache_name).is_dir():
+            self._loading = ThreadPoolExecutor(1).submit(self._load_network)
 
     def generate(self, prompts: Sequence[str]) -> list[Reply]:
         """Greedy replies."""
@@ -83,13 +90,17 @@ class Model:
             self._progress(stage, len(tokens) - len(waiting), len(tokens))
 
     @cached_property
+    def _cache_name(self) -> str:
+        return self.checkpoint.cache_name
+
+    @cached_property
     def _folder(self) -> Path:
         def build(folder: Path) -> None:
             from gistline.runtime.convert import convert
 
             convert(self.checkpoint.base_folder(), self.checkpoint.adapter, folder)
 
-        return cached_folder(self.checkpoint.cache_name, build)
+        return cached_folder(self._cache_name, build)
 
     @cached_property
     def _pieces(self) -> Any:
@@ -102,6 +113,9 @@ class Model:
 
     @cached_property
     def _network(self) -> "Network":
+        return self._loading.result() if self._loading else self._load_network()
+
+    def _load_network(self) -> "Network":
         from gistline.runtime.network import Network
 
         folder = self._folder
