@@ -52,7 +52,7 @@ def measure(name: str, summarize: Callable[[Sequence[Dialogue]], Sequence], call
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--calls", type=int, default=256)
-    parser.add_argument("--steps", type=int, default=600, help="of training")
+    parser.add_argument("--steps", type=int, default=200, help="of training")
     parser.add_argument("--writer", choices=("default", "fast", "none"), default="default", help="to compare with")
     parser.add_argument("--runs", type=Path, default=Path("runs/leader-writer/speed"))
     args = parser.parse_args()

@@ -35,7 +35,7 @@ class Mixture:
     """All tasks in one run, because an adapter tuned on one forgets the others."""
 
     def __init__(self, sources: Sources, side_share: float = 1.0) -> None:
-        """`side_share` thins out all but the notes, for a model that is slow to train and good at the rest."""
+        """`side_share` thins out all but the twins, for a model that is slow to train."""
         self._sources, self._side_share = sources, side_share
         self._names = first_names(sources.rows)
 
@@ -45,9 +45,10 @@ class Mixture:
         replayed: list[Pair] = []
         for row in self._sources.rows:
             lessons = self._lessons(row, rng)
-            pairs += lessons.notes()
             if row["id"].startswith(_TWINS):
-                pairs += [*lessons.contrast(), *self._lessons(row, rng).notes()]
+                pairs += [*lessons.notes(), *lessons.contrast(), *self._lessons(row, rng).notes()]
+            elif rng.random() < 1.5 * self._side_share:
+                pairs += lessons.notes()
             for lesson, chance in _LESSONS.items():
                 if rng.random() > self._side_share:
                     continue
