@@ -1,6 +1,7 @@
 """A small vocabulary for writing ONNX graphs with int8 matrix products."""
 
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 Matrix = NDArray[np.float32]
 _OPSETS = (("", 18), ("com.microsoft", 1))
-_RUNTIME_OPS = {"MatMulNBits", "FastGelu"}  # ONNX Runtime's own
-_BLOCK = 128
-_INT8_ACTIVATIONS = 4
+_RUNTIME_OPS = {"DynamicQuantizeMatMul", "FastGelu"}  # ONNX Runtime's own
+_ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8).astype(np.float32)  # 64 by 64
+_LEVELS = 100  # of 127: without VNNI, a processor adds pairs of products in 16 bits, which larger weights overflow
 
 
 class Graph:
@@ -24,6 +25,7 @@ class Graph:
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
+        self._rotation = self.constant(_ROTATION)
 
     def input(self, name: str) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
@@ -52,21 +54,24 @@ class Graph:
         return self.op("Reshape", value, self.constant(np.array(shape, np.int64)))
 
     def linear(self, rows: str, weight: Matrix) -> str:
-        """rows @ weight.T, with both in int8 and a scale for each block of either.
+        """rows @ weight.T in int8, with one scale for each row of either.
 
-        Coarser scales, as in ONNX Runtime's usual dynamic quantization, do not survive the outliers in T5's
-        activations.
+        Such coarse scales make the product fast, but alone they do not survive the outliers in T5's activations.
+        Turning both sides by the same Hadamard rotation leaves the product as it is and spreads the outliers
+        (Ashkboos et al. 2024).
         """
         if not self._quantize:
             return self.op("MatMul", rows, self.constant(weight.T))
-        outputs, inputs = weight.shape
-        blocks = weight.reshape(outputs, -1, _BLOCK)
-        steps = np.maximum(blocks.max(axis=-1), -blocks.min(axis=-1)).clip(1e-8) / 127
-        blocks /= steps[..., None]
-        blocks += 128
-        levels = np.rint(blocks, out=blocks).astype(np.uint8)
-        settings = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": _INT8_ACTIVATIONS}
-        return self.op("MatMulNBits", rows, self.constant(levels), self.constant(steps), **settings)
+        turned = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
+        steps = np.maximum(turned.max(axis=1), -turned.min(axis=1)).clip(1e-8) / _LEVELS
+        turned /= steps[:, None]
+        levels = np.rint(turned, out=turned).astype(np.int8).T
+        blocks = self.op("MatMul", self.reshape(rows, -1, len(_ROTATION)), self._rotation)
+        rows = self.op("Reshape", blocks, self.op("Shape", rows))
+        lengths = self.op("ReduceL2", rows, self.constant(np.array([-1], np.int64)))
+        units = self.op("Div", rows, lengths)  # the next operator has one scale for all rows
+        product = self.op("DynamicQuantizeMatMul", units, self.constant(levels), self.constant(steps))
+        return self.op("Mul", product, lengths)
 
     def save(self, outputs: Sequence[str]) -> None:
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]

@@ -21,7 +21,7 @@ from gistline.runtime.progress import Progress, silent
 if TYPE_CHECKING:
     from gistline.runtime.network import Decoding, Network
 
-_BATCH_TOKENS = 3000  # each takes 74 KB while its text is written
+_BATCH_TOKENS = 4400  # most meetings fit in one batch; each token takes 74 KB (large: 197) while its text is written
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,9 @@ class Decoding:
         """Given the same number of further tokens for each text (0 at the start), the logits after each token."""
         positions, known = self._network.decoder_positions, self._past[0].shape[2]
         places = np.arange(known + len(tokens[0]))
-        distances = (places[known:, None] - places)[..., None]
-        bias = np.where(distances < 0, np.float32(-np.inf), positions[_bucket(distances[..., 0], len(positions))])
+        distances = places[known:, None] - places
+        bias = positions[_bucket(np.abs(distances), len(positions))]
+        bias[distances < 0] = -np.inf  # no token sees a later one
         self._on_device = self._on_device or {
             f"memory{place}": onnxruntime.OrtValue.ortvalue_from_numpy(part, self._network.device)
             for place, part in enumerate(self._memory)
