@@ -1,10 +1,8 @@
 """Files of dialogues with their summaries, for checking and for training."""
 
-import csv
 import json
 import re
 from collections.abc import Callable, Iterator
-from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,7 +61,8 @@ def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
     found, separator, skipped = tables.header_line(source, lambda row: len({*map(keyword, row)} & {*_FIELDS}))
     if found < len(_FIELDS):
         raise InputError(f'{path} has no "dialogue" and "summary" columns. Give JSONL or CSV with both.')
-    (_, header), *rows = _numbered_cells(source.text.split("\n", skipped)[-1], separator, skipped + 1, path)
+    with naming(str(path)):
+        (_, header), *rows = tables.numbered_cells(source.text.split("\n", skipped)[-1], separator, skipped + 1)
     for line, cells in rows:
         if cells == header or not any(map(str.strip, cells)):
             continue
@@ -71,21 +70,3 @@ def _table_rows(source: Source, path: Path) -> Iterator[tuple[int, Any]]:
             yield line, InputError(f"it has more cells than the header. Quote any text that holds {separator!r}.")
         else:
             yield line, dict(zip(header, cells, strict=False))
-
-
-def _numbered_cells(text: str, separator: str, first_line: int, path: Path) -> list[tuple[int, list[str]]]:
-    """Each row with the line on which it starts."""
-    spaced = tables.is_spaced(text.partition("\n")[0], separator)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
-    rows, line = [], first_line
-    try:
-        for cells in reader:
-            rows.append((line, cells))
-            line = first_line + reader.line_num
-    except csv.Error:
-        if separator in ",;":
-            raise InputError(f"{path}, line {line}: a quotation mark is not closed, or not doubled. Mend it.") from None
-        # Most writers of TSV quote nothing.
-        return [(line, row.split(separator)) for line, row in enumerate(text.split("\n"), first_line)]
-    return rows

@@ -27,11 +27,12 @@ def test_a_stopped_run_does_not_go_on_with_a_model_of_another_size(tmp_path, mon
     def stop(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(own_writer, "Summarizer", stop)
+    monkeypatch.setattr(own_writer, "_rouge", lambda summarizer, pairs: {})
+    monkeypatch.setattr(own_writer, "tune", stop)
     pairs = [(Dialogue.from_text(f"Ana: Order {n} is late.\nRaj: Sorry."), f"Late order {n}.") for n in range(10, 15)]
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             train_writer(pairs, tmp_path / "own", 1, None, print)
     (tmp_path / "config.json").write_text(json.dumps({"d_model": LARGE.width}))
-    with pytest.raises(UsageError, match="other data or settings"):
+    with pytest.raises(UsageError, match="unfinished run on google/flan-t5-base"):
         train_writer(pairs, tmp_path / "own", 1, tmp_path, print)

@@ -20,7 +20,7 @@ from gistline.templates import KINDS, built_in, load_template
 if TYPE_CHECKING:
     from gistline.batch.job import Job, Report
 
-_NOT_SETTINGS = {"source", "output", "overwrite", "ray", "run"}
+_NOT_SETTINGS = {"source", "output", "overwrite", "ray", "device", "run"}
 _LOG_EVERY = 30  # seconds, where there is no terminal for a bar
 
 

@@ -67,24 +67,35 @@ def is_delimited(source: Source) -> bool:
 def read_delimited(source: Source) -> Iterator[Dialogue | Source]:
     _, separator, skipped = header_line(source)
     text = source.text.split("\n", skipped)[-1]
+    rows = [cells for _, cells in numbered_cells(text, separator, skipped + 1)]
     spaced = is_spaced(text.partition("\n")[0], separator)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole meeting
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
-    try:
-        rows = list(reader)
-    except csv.Error:
-        if separator in ",;":
-            raise InputError(
-                f"a quotation mark is not closed, or not doubled, by line {skipped + reader.line_num}. "
-                "Correct it, or save the file from a spreadsheet."
-            ) from None
-        rows = [line.split(separator) for line in text.split("\n")]  # most writers of TSV quote nothing
     header, *body = rows or [[]]
     if separator == "|":
         body = [row for row in body if not is_rule(row)]
     if separator == "\t" and header[:2] == ["start", "end"] and all(row[0].isdigit() for row in body if row):
         header[0] = "start_ms"  # Whisper's TSV
     yield from read_records(_records(header, body, skipped, separator + " " * spaced), source)
+
+
+def numbered_cells(text: str, separator: str, first_line: int) -> list[tuple[int, list[str]]]:
+    """Each row with the line on which it starts."""
+    spaced = is_spaced(text.partition("\n")[0], separator)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole meeting
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
+    rows, line = [], first_line
+    try:
+        for cells in reader:
+            rows.append((line, cells))
+            line = first_line + reader.line_num
+    except csv.Error:
+        if separator in ",;":
+            raise InputError(
+                f"line {line}: a quotation mark is not closed, or not doubled. "
+                "Correct it, or save the file from a spreadsheet."
+            ) from None
+        # Most writers of TSV quote nothing.
+        return [(line, row.split(separator)) for line, row in enumerate(text.split("\n"), first_line)]
+    return rows
 
 
 def _records(header: Cells, rows: Iterable[Cells], skipped: int, separator: str | None = None) -> list[Record]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gistline.dialogue import Dialogue
-from gistline.errors import InputError
+from gistline.errors import InputError, UsageError
 from gistline.evaluation.example import Example, LabelledPoint
 from gistline.plan.filing import key_odds
 from gistline.plan.kind import detect_kind
@@ -48,7 +48,9 @@ def train_writer(
     if not lessons:
         raise InputError("No summary shares enough words with its dialogue to learn from. Check the columns.")
     start = Checkpoint.shipped(FAST, base)
-    run = open_run(folder, hashlib.sha256(json.dumps([start.pretrained.name, lessons]).encode()).hexdigest())
+    run = open_run(folder, hashlib.sha256(json.dumps(lessons).encode()).hexdigest())
+    if run.setdefault("pretrained", start.pretrained.name) != start.pretrained.name:
+        raise UsageError(f"{folder} holds an unfinished run on {run['pretrained']}. Choose another folder.")
     if "before" not in run:
         run["before"] = _rouge(Summarizer(length="brief", model=base, fast=True), validation)
         write_json(folder / RUN_FILE, run)
