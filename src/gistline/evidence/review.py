@@ -12,6 +12,7 @@ from gistline.heads import Features, head, log_odds
 from gistline.plan.planner import Plan
 from gistline.runtime.checkpoint import LARGE
 from gistline.runtime.model import Model
+from gistline.summary import ACTION
 from gistline.templates import DECISION
 from gistline.text.numbers import numbers
 from gistline.text.words import words
@@ -89,6 +90,7 @@ def draft_features(point: DraftPoint, finding: Finding) -> Features:
         "greatest doubt": max(doubts),
         "words": 2 * math.log(len(point.text.split()) / 12),
         "decision": float(point.key == DECISION),
+        "action": float(point.key == ACTION),
         "discussed": float("discussed" in point.text),
     }
 
