@@ -53,15 +53,17 @@ def _distinct(plan: Plan, checked: list[Checked]) -> list[Checked]:
     kept: dict[int, Claim] = {}
     for place in sorted(range(len(checked)), key=lambda place: checked[place].key != ACTION):
         claim = Claim.of(checked[place].text, plan.transcript)
-        if not any(_repeats(claim, other) for other in kept.values()):
+        if not any(_repeats(claim, other, checked[at].key == checked[place].key) for at, other in kept.items()):
             kept[place] = claim
     return [checked[place] for place in sorted(kept)]
 
 
-def _repeats(claim: Claim, other: Claim) -> bool:
+def _repeats(claim: Claim, other: Claim, same_key: bool) -> bool:
+    """Under another key, a part of a sentence may be news: the decision that ends a discussion."""
     shared = claim.stems & other.stems
+    is_part = same_key and shared == claim.stems and len(shared) > 2
     return (
-        (len(shared) >= 0.8 * len(claim.stems | other.stems) or (shared == claim.stems and len(shared) > 2))
+        (len(shared) >= 0.8 * len(claim.stems | other.stems) or is_part)
         and claim.speakers[:1] == other.speakers[:1]
         and set(claim.facts) <= set(other.facts)
         and is_negated(claim.text) == is_negated(other.text)

@@ -74,3 +74,9 @@ def test_a_doubled_phrase_is_said_once():
 def test_a_value_that_the_draft_left_out_is_quoted():
     added, _ = reviewed(("action", "Ana will tell the client by Tuesday."))
     assert (added.text, added.quoted) == ("Raj: “Good, the budget is 400 euros.”", True)
+
+
+def test_a_part_of_a_sentence_repeats_it_only_under_the_same_key():
+    whole, part = "The login bug is fixed and the budget is 400 euros.", "The login bug is fixed."
+    assert part not in [point.text for point in reviewed(("topic", whole), ("topic", part))]
+    assert part in [point.text for point in reviewed(("topic", whole), ("decision", part))]

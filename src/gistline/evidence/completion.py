@@ -10,6 +10,7 @@ from gistline.plan.salience import is_question, key_chances
 from gistline.summary import ACTION
 
 _LACKING, _LACKING_AMONG_MANY = 0.2, 0.5  # the least chance that an utterance adds something
+_NEEDED = 0.6
 _SURE_KEY = 0.55
 _SHARE, _LEAST_ROOM = 0.6, 200  # of the conversation's characters, and characters
 
@@ -20,8 +21,8 @@ def completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
         return checked
     room = max(_LEAST_ROOM, _SHARE * sum(len(f"{t.speaker}: {t.text}\n") for t in plan.transcript.dialogue.turns))
     checked = list(checked)
-    while _size(checked) > room and (spare := [told for told in checked if told.quoted and told.key != ACTION]):
-        checked.remove(min(spare, key=lambda told: _worth(plan, told, checked)))
+    while plan.is_general and _size(checked) > room and (spare := _most_spare(plan, checked)):
+        checked.remove(spare)
     for index in _lacking(plan, checked):
         if key := _key(plan, index, checked):
             addition = Checked(key, *quotation(plan.transcript, index), quoted=True)
@@ -49,9 +50,14 @@ def _key(plan: Plan, index: int, checked: list[Checked]) -> str | None:
     return quoted_key(plan, key, index) if is_wanted and not is_listed else None
 
 
-def _worth(plan: Plan, quoted: Checked, checked: list[Checked]) -> float:
-    others = [told.text for told in checked if told is not quoted]
-    return float(omission_chances(plan, others, quoted.evidence[:1])[0])
+def _most_spare(plan: Plan, checked: list[Checked]) -> Checked | None:
+    """The quotation that adds least. A task stays, and so does one that is needed."""
+    worth = [
+        (omission_chances(plan, [other.text for other in checked if other is not told], told.evidence[:1])[0], place)
+        for place, told in enumerate(checked)
+        if told.quoted and told.key != ACTION
+    ]
+    return checked[min(worth)[1]] if worth and min(worth)[0] < _NEEDED else None
 
 
 def _size(checked: list[Checked]) -> int:

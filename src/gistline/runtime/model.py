@@ -42,6 +42,7 @@ class Model:
         self.checkpoint = checkpoint
         self.size = checkpoint.pretrained.size
         self._progress, self._device = progress, device
+        self._is_quantized = device == "cpu"  # our int8 product has no CUDA kernel
         self._loading: Future[Network] | None = None
 
     def load(self) -> None:
@@ -91,14 +92,14 @@ class Model:
 
     @cached_property
     def _cache_name(self) -> str:
-        return self.checkpoint.cache_name
+        return self.checkpoint.cache_name + ("" if self._is_quantized else "-float32")
 
     @cached_property
     def _folder(self) -> Path:
         def build(folder: Path) -> None:
             from gistline.runtime.convert import convert
 
-            convert(self.checkpoint.base_folder(), self.checkpoint.adapter, folder)
+            convert(self.checkpoint.base_folder(), self.checkpoint.adapter, folder, quantize=self._is_quantized)
 
         return cached_folder(self._cache_name, build)
 
