@@ -20,7 +20,7 @@ from gistline.topics.titles import capitalized
 from gistline.transcript import Transcript
 
 # The least chance of being right at which a sentence stays.
-_KEEP = 0.45
+_KEEP = 0.42
 _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
 _KEEP_RIVAL = 0.65
 _UNSURE = 0.12  # only this near the limit is the fast model's opinion worth its time
