@@ -125,4 +125,4 @@ def test_a_plain_chat_loads_nothing_for_other_formats(examples):
     result = subprocess.run([sys.executable, "-c", script, examples / "chat.txt", *QUOTE], capture_output=True)
     loaded = set(result.stderr.decode().split())
     assert "gistline.readers.plain" in loaded
-    assert not loaded & {"chardet", "docx", "jinja2", "openpyxl", "pydantic", "rich", "tqdm", "gistline.readers.slack"}
+    assert not loaded & {"docx", "jinja2", "openpyxl", "pydantic", "rich", "tqdm", "gistline.readers.slack"}

@@ -12,7 +12,7 @@ MODEL = Model(Checkpoint.shipped(FAST))
 TALK = "Raj: Is the login bug fixed?\nAna: Yes. I'll tell the client by Tuesday.\nRaj: Good, the budget is 400 euros."
 
 
-def reviewed(*drafted):
+def reviewed(*drafted, talk=TALK):
     class Scripted:
         name = "scripted"
 
@@ -22,7 +22,7 @@ def reviewed(*drafted):
         def draft(self, plans):
             return [Draft([DraftPoint(*point) for point in drafted])]
 
-    plan = Plan(Transcript(Dialogue.from_text(TALK)), built_in("meeting"))
+    plan = Plan(Transcript(Dialogue.from_text(talk)), built_in("meeting"))
     return pipeline.run([plan], Scripted(), MODEL)[0].points
 
 
@@ -80,3 +80,10 @@ def test_a_part_of_a_sentence_repeats_it_only_under_the_same_key():
     whole, part = "The login bug is fixed and the budget is 400 euros.", "The login bug is fixed."
     assert part not in [point.text for point in reviewed(("topic", whole), ("topic", part))]
     assert part in [point.text for point in reviewed(("topic", whole), ("decision", part))]
+
+
+def test_a_quoted_value_and_its_correction_are_one_point():
+    talk = "Raj: I'll pick you up on Friday at 5.\nAna: I work until 5:30.\nRaj: OK, 6 then."
+    (point,) = [p for p in reviewed(("action", "Raj will pick Bob up on Friday at 6."), talk=talk) if p.key == "action"]
+    assert point.text == "Raj: “I'll pick you up on Friday at 5.” Raj: “OK, 6 then.”"
+    assert (point.owner, [said.turn for said in point.evidence]) == ("Raj", [0, 2])

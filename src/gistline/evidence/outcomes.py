@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gistline.engines.base import DraftPoint
 from gistline.evidence.check import Finding
+from gistline.evidence.ground import MAX_EVIDENCE
 from gistline.evidence.quotation import quotation, reads_well
 from gistline.evidence.review import Case
 from gistline.plan.actions import spoken_owner
@@ -41,8 +42,9 @@ def outcomes(plan: Plan, cases: Sequence[Case | DraftPoint]) -> Iterator[Checked
         elif (index := _quotable(plan, case, kept)) is not None and (key := quoted_key(plan, case.point.key, index)):
             if index in tasks or (index in told and key != ACTION):
                 continue
-            for quoted in (index, *_later_facts(case.finding, index)):
-                text, sources = quotation(plan.transcript, quoted)
+            for text, sources in _joined(
+                [quotation(plan.transcript, i) for i in _with_later_fact(case.finding, index)]
+            ):
                 (tasks if key == ACTION else told).update(sources)
                 yield Checked(key, text, sources, quoted=True)
 
@@ -63,12 +65,19 @@ def _quotable(plan: Plan, case: Case, kept: list[Case]) -> int | None:
     return standing[int(worth.argmax())] if worth.max() >= least else None
 
 
-def _later_facts(finding: Finding, index: int) -> list[int]:
+def _with_later_fact(finding: Finding, index: int) -> list[int]:
     """Where the writer took a value from later on, a quotation without it may give a superseded one."""
     transcript, claim = finding.transcript, finding.claim
     lacking = [fact for fact in claim.missing(transcript, [index]) if fact.kind != "name"]
     later = [other for other in finding.evidence if other > index]
-    return [other for other in later if set(lacking) - set(claim.missing(transcript, [other]))][:1]
+    return [index, *(other for other in later if set(lacking) - set(claim.missing(transcript, [other])))][:2]
+
+
+def _joined(quotations: list[tuple[str, list[int]]]) -> list[tuple[str, list[int]]]:
+    """A value and its correction are one point, or a reader may take only the first."""
+    sources = [index for _, indexes in quotations for index in indexes]
+    fits = len(set(sources)) == len(sources) <= MAX_EVIDENCE
+    return [(" ".join(text for text, _ in quotations), sources)] if fits else quotations
 
 
 def quoted_key(plan: Plan, key: str, index: int) -> str | None:
