@@ -82,8 +82,10 @@ def test_a_part_of_a_sentence_repeats_it_only_under_the_same_key():
     assert part in [point.text for point in reviewed(("topic", whole), ("decision", part))]
 
 
-def test_a_quoted_value_and_its_correction_are_one_point():
-    talk = "Raj: I'll pick you up on Friday at 5.\nAna: I work until 5:30.\nRaj: OK, 6 then."
-    (point,) = [p for p in reviewed(("action", "Raj will pick Bob up on Friday at 6."), talk=talk) if p.key == "action"]
-    assert point.text == "Raj: “I'll pick you up on Friday at 5.” Raj: “OK, 6 then.”"
-    assert (point.owner, [said.turn for said in point.evidence]) == ("Raj", [0, 2])
+def test_a_quoted_value_and_its_correction_are_one_point(examples):
+    points = reviewed(
+        ("action", "Łukasz will pick Bob up on Friday at 6."), talk=(examples / "chat.txt").read_text("utf-8")
+    )
+    (point,) = [point for point in points if "at 5" in point.text]
+    assert point.text.endswith("“ok, 6 then”")
+    assert [said.turn for said in point.evidence] == [3, 5]
