@@ -8,12 +8,13 @@ from gistline.evidence.ground import Claim
 from gistline.evidence.outcomes import Checked
 from gistline.plan.actions import spoken_owner, written_owner
 from gistline.plan.planner import Plan
+from gistline.plan.questions import subject
 from gistline.summary import ACTION, Point, Topic
 from gistline.text.calendar import due_date
 from gistline.text.words import is_negated
 from gistline.topics.titles import capitalized, keyword_title
 
-_BRIEF_WORDS = 100
+_BRIEF_WORDS, _ANSWER_WORDS = 100, 70
 _BRIEF_SENTENCES = 3  # for a short conversation
 
 
@@ -71,7 +72,9 @@ def _repeats(claim: Claim, other: Claim, same_key: bool) -> bool:
 
 
 def _shortened(plan: Plan, checked: list[Checked]) -> list[Checked]:
-    if plan.length == "full" or plan.question:
+    if plan.question:
+        return checked if plan.is_short else _most_relevant(plan, plan.question, checked)
+    if plan.length == "full":
         return checked
     if plan.is_short and not all(sentence.quoted for sentence in checked):
         return checked[: 1 if plan.length == "line" else _BRIEF_SENTENCES]
@@ -92,13 +95,31 @@ def _shortened(plan: Plan, checked: list[Checked]) -> list[Checked]:
     return [sentence for sentence in checked if sentence in kept]
 
 
+def _most_relevant(plan: Plan, question: str, checked: list[Checked]) -> list[Checked]:
+    """The first sentence is the direct answer, if there is one."""
+    transcript = plan.transcript
+    asked, people = subject(transcript, question), transcript.cast.mentioned(question)
+
+    def worth(sentence: Checked) -> float:
+        claim = Claim.of(sentence.text, transcript)
+        near = plan.weights[sentence.evidence].max() / (plan.weights.max() or 1)
+        names = bool(set(people) & set(claim.speakers))
+        return float(near + transcript.weight(asked & claim.stems) + names + (sentence is checked[0]) - sentence.quoted)
+
+    kept, room = [], _ANSWER_WORDS
+    for sentence in sorted(checked, key=worth, reverse=True):
+        if room > 0:
+            kept.append(sentence)
+            room -= len(sentence.text.split())
+    return [sentence for sentence in checked if sentence in kept]
+
+
 def _point(plan: Plan, sentence: Checked, topic: int, language: str) -> Point:
     transcript = plan.transcript
     owner = due = None
     if sentence.key == ACTION and (plan.language if sentence.quoted else language) != "en":
-        # With no grammar to go by, the owner is the speaker whose name opens a written sentence.
-        opening = (label for match, label in transcript.cast.mentions(sentence.text) if not match.start())
-        owner = None if sentence.quoted else next(opening, None)
+        # With no grammar to go by, the owner is the speaker whose name opens the point.
+        owner = next((label for match, label in transcript.cast.mentions(sentence.text) if not match.start()), None)
     elif sentence.key == ACTION:
         said = transcript[sentence.evidence[0]]
         owner = (

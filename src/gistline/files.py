@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
+DRAFTS = ".*.part"  # what a kill leaves of a file that was being written
 
 
 @contextmanager
@@ -34,6 +35,6 @@ def remove_drafts(path: Path) -> None:
     """Those that a process left when it was killed while `replacing` the file."""
     path = path.resolve()
     name = re.compile(rf"\.{re.escape(path.name)}\.[0-9a-f]{{8}}\.part")
-    for draft in path.parent.glob(".*.part"):
+    for draft in path.parent.glob(DRAFTS):
         if name.fullmatch(draft.name):
             draft.unlink()

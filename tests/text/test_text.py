@@ -13,6 +13,11 @@ from gistline.text.sentences import MAX_SPAN, sentences, short_spans
 from gistline.text.words import words
 
 
+def test_a_german_ordinal_does_not_end_a_sentence():
+    assert sentences("Wir treffen uns am 8. Januar. Gut.") == ["Wir treffen uns am 8. Januar.", "Gut."]
+    assert sentences("I am 40. You?") == ["I am 40.", "You?"]
+
+
 def test_abbreviations_and_decimals_do_not_end_a_sentence():
     assert sentences("Dr. Ng gave 2.5 mg at 5 p.m. on Monday. No. It was No. 4! 好的。谢谢") == [
         "Dr. Ng gave 2.5 mg at 5 p.m. on Monday.",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from gistline.engines.marks import Mark
 from gistline.plan.planner import Plan
 
 
@@ -24,6 +25,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)  # what a reader should know about how it was written
     language: str | None = None  # of the points, if it is not the conversation's
     planned: bool = False  # the engine chose its own key points, so none is added
+    marks: dict[int, Mark] = field(default_factory=dict)  # by utterance, if the writer gives them
 
 
 class Engine(Protocol):

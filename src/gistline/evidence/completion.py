@@ -12,21 +12,19 @@ from gistline.summary import ACTION
 _LACKING, _LACKING_AMONG_MANY = 0.2, 0.5  # the least chance that an utterance adds something
 _NEEDED = 0.6
 _SURE_KEY = 0.55
-_SHARE, _LEAST_ROOM = 0.6, 200  # of the conversation's characters, and characters
 
 
 def completed(plan: Plan, checked: list[Checked]) -> list[Checked]:
     """A summary that is all quotation has been chosen by the planner already."""
     if plan.length != "full" or plan.question or all(sentence.quoted for sentence in checked):
         return checked
-    room = max(_LEAST_ROOM, _SHARE * sum(len(f"{t.speaker}: {t.text}\n") for t in plan.transcript.dialogue.turns))
     checked = list(checked)
-    while plan.is_general and _size(checked) > room and (spare := _most_spare(plan, checked)):
+    while plan.is_general and _size(checked) > plan.room and (spare := _most_spare(plan, checked)):
         checked.remove(spare)
     for index in _lacking(plan, checked):
         if key := _key(plan, index, checked):
             addition = Checked(key, *quotation(plan.transcript, index), quoted=True)
-            if _size([*checked, addition]) <= room:
+            if _size([*checked, addition]) <= plan.room:
                 earlier = [place for place, told in enumerate(checked) if min(told.evidence) <= index]
                 checked.insert(max(earlier, default=-1) + 1, addition)
     return checked

@@ -13,7 +13,7 @@ from gistline.plan.omissions import omission_chances
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_question, key_chances
 from gistline.summary import ACTION
-from gistline.templates import DECISION, OVERVIEW, TOPIC
+from gistline.templates import DECISION
 
 # A quotation under these headings claims more than that it was said, so the planner must be this sure of the key.
 _CLAIMING_KEYS = {ACTION: 0.7, DECISION: 0.3}
@@ -89,11 +89,12 @@ def quoted_key(plan: Plan, key: str, index: int) -> str | None:
             if not (plain and plan.is_general):
                 return None
             key = max(plain, key=chances.__getitem__)
-    if key == OVERVIEW and plan.length == "full" and TOPIC in plan.template.keys:
-        key = TOPIC  # one utterance is no overview
-    if plan.is_short or plan.question:
+    if plan.length == "full":
+        key = plan.template.for_a_part(key)
+    if plan.is_short:
         return key
-    return key if reads_well(plan.transcript, index) and (plan.is_read_in_full or key == ACTION) else None
+    is_placed = plan.is_read_in_full or plan.question or key == ACTION
+    return key if is_placed and reads_well(plan.transcript, index) else None
 
 
 def _bears_out(plan: Plan, key: str, index: int) -> bool:

@@ -27,6 +27,7 @@ def kind_features(transcript: Transcript) -> Features:
     opening = transcript.dialogue.turns[:60]
     return (
         {name: weight / norm for name, weight in weights.items()}
+        | {f"opening:{word}": 0.4 for utterance in transcript.utterances[:3] for word in utterance.words[:15]}
         | {f"speaker:{word}": 1.0 for label in labels for word in words(label)}
         | {f"speakers {min(len(transcript.cast.labels), 3)}": 0.5}
         | {"long": float(transcript.size > 2500)}

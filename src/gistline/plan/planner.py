@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from gistline.focus.weight import watched
 from gistline.heads import Floats
+from gistline.plan.questions import relevance
 from gistline.plan.revisions import revisions
 from gistline.plan.salience import is_built_in, key_chances, salience_and_revising
-from gistline.plan.windows import CLOSE, USUAL, WHOLE, Pace, Window, pack, relevance, select, with_revisions
+from gistline.plan.windows import CLOSE, USUAL, WHOLE, Pace, Window, pack, select, with_revisions
 from gistline.summary import Length
 from gistline.templates import KINDS, Template, built_in
 from gistline.topics.segment import segment
 from gistline.transcript import Transcript
+
+_SHARE, _LEAST_ROOM = 0.6, 200  # the latter in characters, and fewer in a script that needs under five for a word
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,12 @@ class Plan:
         return self.pace.budget(self.transcript.size) >= self.transcript.size
 
     @cached_property
+    def room(self) -> float:
+        """The characters within which a full summary is still well short of the conversation."""
+        spoken = sum(len(f"{turn.speaker}: {turn.text}\n") for turn in self.transcript.dialogue.turns)
+        return max(_SHARE * spoken, _LEAST_ROOM * min(1, spoken / (5 * self.transcript.size or 1)))
+
+    @cached_property
     def topics(self) -> list[range]:
         return segment(self.transcript)
 
@@ -65,12 +72,12 @@ class Plan:
     @property
     def revising(self) -> Floats:
         """For each utterance, the chance that it corrects an earlier one."""
-        return np.asarray(self._chances[1])
+        return self._chances[1]
 
     @cached_property
     def revised(self) -> dict[int, list[int]]:
         """The later utterances that correct each utterance."""
-        return revisions(self.transcript, self.revising) if self.language == "en" else {}
+        return revisions(self.transcript, self.revising)
 
     @cached_property
     def windows(self) -> list[Window]:
@@ -84,5 +91,5 @@ class Plan:
         return [with_revisions(window, self.revised) for window in windows]
 
     @cached_property
-    def _chances(self) -> Floats:
+    def _chances(self) -> tuple[Floats, Floats]:
         return salience_and_revising(self.transcript)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gistline.heads import Features, Floats, head, phrases
+from gistline.plan.foreign import foreign_features
 from gistline.templates import KINDS, KeyPoint, Template, built_in
 from gistline.text.calendar import FULL_NAMES
 from gistline.text.words import content_stems
@@ -14,20 +15,23 @@ from gistline.transcript import Transcript
 _AT_ONCE = 1000  # utterances
 
 
-def salience_and_revising(transcript: Transcript) -> Floats:
-    """Two rows: each utterance's chance that a summary draws on it, and that it corrects an earlier one."""
+def salience_and_revising(transcript: Transcript) -> tuple[Floats, Floats]:
+    """Each utterance's chance that a summary draws on it, and that it corrects an earlier one."""
     everything = range(len(transcript))
     chances = np.zeros((2, len(transcript)))
     for start in everything[::_AT_ONCE]:
         some = slice(start, start + _AT_ONCE)
         features = list(utterance_features(transcript, everything[some]))  # most of the cost, so both share them
-        chances[:, some] = [head(name).chances(features) for name in ("salience", "revision")]
-    return chances
+        if transcript.language == "en":
+            chances[:, some] = [head(name).chances(features) for name in ("salience", "revision")]
+        else:  # this head has learnt to pass over what is overturned
+            chances[0, some] = head("foreign_salience").chances(features)
+    return chances[0], chances[1]
 
 
 def key_chances(transcript: Transcript, indexes: list[int], template: Template) -> Floats:
     """(utterances, the template's key points). A user's own key is matched by its words and cues."""
-    keys = head("key")
+    keys = head("key" if transcript.language == "en" else "foreign_key")
     chances = keys.probabilities(utterance_features(transcript, indexes))
     columns = [
         chances[:, keys.classes.index(point.key)]
@@ -69,6 +73,7 @@ def utterance_features(transcript: Transcript, indexes: Iterable[int]) -> Iterat
                 "answer": float(is_question(last.text) and last.speaker != utterance.speaker),
                 f"fifth {5 * index // len(transcript)}": 1.0,
                 "length": math.log(len(transcript)) - 4,
+                **({} if transcript.language == "en" else foreign_features(transcript, index)),
             }
         )
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from gistline.heads import Floats
 from gistline.plan.salience import is_question
-from gistline.text.words import content_stems
 from gistline.transcript import Transcript
 
 WHOLE = 480  # words; a conversation up to this size is one window
@@ -83,18 +82,6 @@ def with_revisions(window: Window, revised: Mapping[int, list[int]]) -> Window:
     later = sorted({index for earlier in inside for index in revised.get(earlier, ()) if index > inside[-1]})
     last = max(window.parts)
     return Window({**window.parts, last: window.parts[last] + later[-8:]})
-
-
-def relevance(transcript: Transcript, question: str) -> Floats:
-    """How near each utterance is to talk of what the question asks about."""
-    hits = np.zeros(len(transcript))
-    for word in sorted(content_stems(transcript.cast.without_names(question))):
-        places = transcript.places.get(word, [])
-        hits[places] += transcript.rarity(word) ** 2
-    around = np.convolve(hits, np.exp(-np.abs(np.arange(-30, 31)) / 10))[30:-30]
-    asked = transcript.cast.mentioned(question)
-    by_them = np.array([utterance.speaker in asked for utterance in transcript.utterances])
-    return np.asarray((around + hits) * (1 + by_them))
 
 
 def _even_pieces(transcript: Transcript, indexes: list[int], limit: int) -> list[list[int]]:

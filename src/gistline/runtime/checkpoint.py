@@ -13,7 +13,7 @@ SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
 ADAPTER_FILE = "adapter.safetensors"
 MANIFEST_FILE = "gistline.json"
 FOLDER_FORMAT = 1
-_LAYOUT = 2  # of a converted model; raise it when runtime.convert writes something else
+_LAYOUT = 3  # of a converted model; raise it when runtime.convert writes something else
 
 
 @dataclass(frozen=True)

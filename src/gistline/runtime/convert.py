@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from gistline.errors import ModelError
 from gistline.runtime.graph import Graph, Matrix
+from gistline.runtime.marks import MARKER
 
 
 def convert(base: Path, adapter: Path | None, output: Path, *, quantize: bool = True) -> None:
@@ -54,7 +55,7 @@ class _T5:
         return weight
 
     def write_encoder(self, graph: Graph, done: Callable[[], object]) -> None:
-        """One text, so no padding: states (tokens, width) -> each decoder layer's keys and values."""
+        """One text, so no padding: states (tokens, width) -> each decoder layer's keys and values, and marks."""
         states, bias = graph.input("states"), graph.input("bias")
 
         def by_head(rows: str) -> str:  # (heads, tokens, head width)
@@ -72,13 +73,19 @@ class _T5:
             states = self._feed_forward(graph, states, f"{layer}.1")
             done()
         states = self._norm(graph, states, "encoder.final_layer_norm")
-        graph.save(
-            [
-                by_head(rows)
-                for number in range(self.config["num_decoder_layers"])
-                for rows in self._project(graph, states, f"decoder.block.{number}.layer.1.EncDecAttention", "k", "v")
-            ]
-        )
+        memory = [
+            by_head(rows)
+            for number in range(self.config["num_decoder_layers"])
+            for rows in self._project(graph, states, f"decoder.block.{number}.layer.1.EncDecAttention", "k", "v")
+        ]
+        graph.save([*memory, self._marks(graph, states)])
+
+    def _marks(self, graph: Graph, states: str) -> str:
+        """(tokens, marks), where an adapter without a marker has no marks."""
+        weight = self.unmerged.pop(f"{MARKER}.weight", np.zeros((0, self.config["d_model"])))
+        bias = self.unmerged.pop(f"{MARKER}.bias", np.zeros(0))
+        product = graph.op("MatMul", states, graph.constant(weight.T.astype(np.float32)))
+        return graph.op("Add", product, graph.constant(bias.astype(np.float32)))
 
     def write_decoder(self, graph: Graph, done: Callable[[], object]) -> None:
         """One step for a batch: states (batch, tokens, width) -> logits, and the grown keys and values."""

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gistline.errors import ModelError
-from gistline.heads import softmax
+from gistline.heads import Floats, softmax
 from gistline.runtime.cache import cache_root, cached_folder
 from gistline.runtime.checkpoint import Checkpoint
 from gistline.runtime.greedy import END, START, Text, write
 from gistline.runtime.hardware import PROVIDERS, Device, require_device
+from gistline.runtime.marks import Spelling
 from gistline.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ class Reply:
     def doubts_in(self, part: str) -> list[float]:
         start = self.text.lower().find(part.lower().removesuffix("."))  # it may have been cut from a sentence
         return [doubt for end, doubt in self.doubts if start < end <= start + len(part)]
+
+
+@dataclass(frozen=True)
+class MarkedReply(Reply):
+    source: Spelling
+    marks: Floats  # (tokens of the source, marks)
 
 
 class Model:
@@ -54,12 +60,14 @@ class Model:
         if not self._loading and (cache_root() / self._cache_name).is_dir():
             self._loading = ThreadPoolExecutor(1).submit(self._load_network)
 
-    def generate(self, prompts: Sequence[str]) -> list[Reply]:
+    def generate(self, prompts: Sequence[str]) -> list[MarkedReply]:
         """Greedy replies."""
         texts = [Text(source) for source in self._encoded(prompts)]
+        marks: dict[int, Floats] = {}
         for places, decoding in self._batches([text.source for text in texts], "Writing"):
+            marks.update(zip(places, decoding.marks, strict=True))
             write([texts[place] for place in places], decoding, len(self._pieces))
-        return list(map(self._reply, texts))
+        return [self._reply(text, marks[place]) for place, text in enumerate(texts)]
 
     def chances(self, prompts: Sequence[str], word: str) -> list[float]:
         """For each prompt, the probability that the reply starts with `word`."""
@@ -72,12 +80,13 @@ class Model:
     def _encoded(self, prompts: Sequence[str]) -> list[list[int]]:
         return [self._pieces.encode(prompt, add_eos=True) for prompt in prompts]
 
-    def _reply(self, written: Text) -> Reply:
-        pieces = self._pieces.id_to_piece(written.tokens[1:-1])
-        text = "".join(pieces).replace("▁", " ")
+    def _reply(self, written: Text, marks: Floats) -> MarkedReply:
+        spelling = Spelling(self._pieces, written.tokens[1:-1])
+        text = spelling.text
         if written.tokens[-1] != END:  # half a sentence can say the opposite of the whole
             text = text[: text.rfind(". ") + 1]
-        return Reply(text, list(zip(accumulate(map(len, pieces)), written.doubts, strict=False)))
+        doubts = list(zip(spelling.ends, written.doubts, strict=False))
+        return MarkedReply(text, doubts, Spelling(self._pieces, written.source), marks)
 
     def _batches(self, tokens: Sequence[Sequence[int]], stage: str) -> "Iterator[tuple[list[int], Decoding]]":
         """Prompts of like length, so that little is spent on padding."""

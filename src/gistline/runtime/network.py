@@ -35,14 +35,14 @@ class Network:
         self.encoder_positions = np.load(folder / "encoder_positions.npy")  # (buckets, heads)
         self.decoder_positions = np.load(folder / "decoder_positions.npy")
 
-    def encode(self, tokens: Sequence[int]) -> list[Array]:
-        """The keys and values that each decoder layer attends to, (heads, tokens, head width)."""
+    def encode(self, tokens: Sequence[int]) -> tuple[list[Array], Array]:
+        """The keys and values that each decoder layer attends to, (heads, tokens, head width), and the marks."""
         half = len(self.encoder_positions) // 2
         offsets = np.arange(1 - len(tokens), len(tokens))  # key minus query
         by_offset = self.encoder_positions[_bucket(np.abs(offsets), half) + half * (offsets > 0)].T
         bias = np.ascontiguousarray(sliding_window_view(by_offset, len(tokens), axis=1)[:, ::-1])
-        memory: list[Array] = self.encoder.run(None, {"states": self.embeddings[list(tokens)], "bias": bias})
-        return memory
+        *memory, marks = self.encoder.run(None, {"states": self.embeddings[list(tokens)], "bias": bias})
+        return memory, marks
 
     def start(self, sources: Sequence[Sequence[int]]) -> "Decoding":
         return Decoding(self, sources)
@@ -54,10 +54,12 @@ class Decoding:
     def __init__(self, network: Network, sources: Sequence[Sequence[int]]) -> None:
         self._network = network
         self._memory: list[Array] = []
+        self.marks: list[Array] = []  # for each source
         longest = max(map(len, sources))
         self._padding = np.zeros((len(sources), 1, 1, longest), np.float32)
         for row, source in enumerate(sources):
-            parts = network.encode(source)
+            parts, marks = network.encode(source)
+            self.marks.append(marks)
             heads, _, width = parts[0].shape
             self._memory = self._memory or [np.zeros((len(sources), heads, longest, width), np.float32) for _ in parts]
             for batched, part in zip(self._memory, parts, strict=True):

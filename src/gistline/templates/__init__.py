@@ -36,6 +36,10 @@ class Template:
     def keys(self) -> list[str]:
         return [point.key for point in self.points]
 
+    def for_a_part(self, key: str) -> str:
+        """The overview of one part of a conversation is a topic of the whole."""
+        return TOPIC if key == OVERVIEW and TOPIC in self.keys else key
+
 
 @cache
 def built_in(name: str) -> Template:

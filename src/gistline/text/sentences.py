@@ -13,6 +13,8 @@ _ABBREVIATION = re.compile(
 # These end a sentence only before a capital: "at 5 p.m. on Monday", "No. 4".
 _SOFT_ABBREVIATION = re.compile(r"(?i)(?:\b[ap]\.m|\betc|\b(?:jan|feb|aug|sept?|oct|nov|dec|inc|ltd)|\.[id])$")
 _LIST_NUMBER = re.compile(r"(?:^|\n) ?\d{1,2}$")
+# German writes an ordinal with a full stop: "am 8. Januar".
+_GERMAN_ORDINAL = re.compile(r"(?<!\bI )\b(?:[Aa]m|[Vv]om|[Zz]um|[Dd]e[mnr]) \d{1,2}$")
 _BREAKS = (
     re.compile(r"[;:,](?=\s)|[，；、]"),
     re.compile(r"(?=\s(?:and|but|so|because|then|okay|also)\s)"),
@@ -45,7 +47,7 @@ def short_spans(text: str) -> Iterator[Span]:
 
 def _is_full_stop(text: str, at: int) -> bool:
     before = text[max(0, at - 8) : at]
-    if _ABBREVIATION.search(before) or _LIST_NUMBER.search(before):
+    if _ABBREVIATION.search(before) or _LIST_NUMBER.search(before) or _GERMAN_ORDINAL.search(before):
         return False
     following = text[at + 2 : at + 3]
     if before.endswith("No"):

@@ -11,6 +11,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 from transformers.utils import logging
 
 from gistline.files import replacing
+from gistline.runtime.marks import MARKER, MARKS
 
 _RANKS = {768: 16, 1024: 12}  # by the model's width; both shipped adapters must fit in the package
 _ENCODER_LAYERS = 8  # from the top; leaving the lower ones alone spares their backward pass
@@ -32,7 +33,9 @@ class LowRank(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
 
-def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.float32) -> nn.Module:
+def adapted_model(
+    base: Path, adapter: Path | None, dtype: torch.dtype = torch.float32, *, marking: bool = False
+) -> nn.Module:
     """The frozen base model, its matrices in `dtype`, with trainable adapters that start from `adapter`."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -49,6 +52,8 @@ def adapted_model(base: Path, adapter: Path | None, dtype: torch.dtype = torch.f
             module.to(dtype)
             if name.startswith(adapted):
                 model.set_submodule(name, LowRank(module, _RANKS[config.d_model]))
+    if marking:
+        model.add_module(MARKER, nn.Linear(config.d_model, len(MARKS)))
     if adapter:
         model.load_state_dict(load_file(adapter), strict=False)
     return model

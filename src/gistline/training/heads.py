@@ -102,14 +102,15 @@ def _common_words(sources: Sources) -> list[str]:
 def _kinds(sources: Sources) -> Iterator[Labelled]:
     rng = random.Random(0)
     real = sources.ami + sources.qmsum + sources.mts_dialog[::2] + sources.aci_bench
-    for example in sources.authored + sources.kinds + real:
+    for example in sources.authored + sources.kinds + sources.foreign + real:
         turns = example.dialogue.turns
         yield kind_features(Transcript(example.dialogue)), example.kind
         # Also with nameless speakers, and for a long one only a stretch of it.
         start = rng.randrange(max(1, len(turns) - 60))
         letters = {label: f"S{number}" for number, label in enumerate(example.dialogue.speakers)}
         nameless = tuple(replace(turn, speaker=letters.get(turn.speaker or "")) for turn in turns[start : start + 60])
-        yield kind_features(Transcript(Dialogue(nameless))), example.kind
+        features = kind_features(Transcript(Dialogue(nameless)))
+        yield {name: value for name, value in features.items() if not name.startswith("speaker:")}, example.kind
 
 
 def _boundaries(sources: Sources) -> Iterator[Labelled]:
@@ -136,8 +137,12 @@ def _best_utterances(example: Example, transcript: Transcript) -> Iterator[tuple
             yield best, point.key
 
 
-def _salient(sources: Sources) -> Iterator[Labelled]:
-    for example in sources.authored + sources.ami + sources.aci_bench:
+def _english(sources: Sources) -> list[Example]:
+    return sources.authored + sources.ami + sources.aci_bench
+
+
+def _salient(examples: list[Example]) -> Iterator[Labelled]:
+    for example in examples:
         transcript = Transcript(example.dialogue)
         cited = transcript.in_turns(turn for point in example.points for turn in point.evidence)
         said = frozenset().union(*(content_stems(point.text) for point in example.points))
@@ -147,8 +152,8 @@ def _salient(sources: Sources) -> Iterator[Labelled]:
         yield from zip(utterance_features(transcript, everything), (i in chosen for i in everything), strict=True)
 
 
-def _keys(sources: Sources) -> Iterator[Labelled]:
-    for example in sources.authored + sources.ami + sources.aci_bench:
+def _keys(examples: list[Example]) -> Iterator[Labelled]:
+    for example in examples:
         transcript = Transcript(example.dialogue)
         for index, key in _best_utterances(example, transcript):
             yield next(utterance_features(transcript, [index])), key
@@ -245,8 +250,10 @@ def _verdicts(drafts: list[LabelledDraft]) -> Iterator[Labelled]:
 HEADS: dict[str, tuple[Callable[[Sources], Iterator[Labelled]], float | None]] = {
     "kind": (_kinds, 4.0),
     "boundary": (_boundaries, 0.2),
-    "salience": (_salient, 0.15),
-    "key": (_keys, 1.0),
+    "salience": (lambda sources: _salient(_english(sources)), 0.15),
+    "key": (lambda sources: _keys(_english(sources)), 1.0),
+    "foreign_salience": (lambda sources: _salient(sources.foreign), 0.7),
+    "foreign_key": (lambda sources: _keys(sources.foreign), 3.0),
     "filing": (_filed, 5.0),
     "revision": (_revising, 1.0),
     "omission": (_omitted, 1.0),

@@ -1,8 +1,9 @@
 """The writer's (prompt, target) pairs from a short, fully labelled dialogue."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from gistline.engines import prompts
 from gistline.engines.stand_ins import StandIns
@@ -11,11 +12,23 @@ from gistline.evidence.ground import Claim, ground
 from gistline.evidence.support import context
 from gistline.summary import ACTION
 from gistline.templates import OVERVIEW, built_in
+from gistline.text.words import content_stems
 from gistline.training.corruption import judged_sentences, with_corruptions
 from gistline.training.excerpts import Excerpt, LabelledDraft
-from gistline.transcript import Transcript
+from gistline.transcript import Transcript, Utterance
 
 Pair = tuple[str, str]
+
+
+class Marking(NamedTuple):
+    """What the encoder is to say of a passage."""
+
+    utterances: list[tuple[str, bool]]  # as the writer reads them, and whether a later turn overturns them
+    wanted: frozenset[str]  # the stems of its summary
+
+    @classmethod
+    def of(cls, said: Iterable[Utterance], overturned: Container[int], summary: str, swap: StandIns) -> "Marking":
+        return cls([(swap.hide(u.text), u.turn in overturned) for u in said], content_stems(swap.hide(summary)))
 
 
 class Lessons:
@@ -24,6 +37,11 @@ class Lessons:
         self.transcript = Transcript(example.dialogue)
         self.stand_ins = StandIns(self.transcript)
         self.passage = self.stand_ins.passage(range(len(self.transcript)))
+
+    def marking(self) -> Marking:
+        overturned = {earlier for _, earlier in self.example.revisions}
+        summary = " ".join(point.text for point in self.example.points)
+        return Marking.of(self.transcript.utterances, overturned, summary, self.stand_ins)
 
     def notes(self) -> Iterator[Pair]:
         # The segmenter does not always cut a short dialogue, so the writer meets both cases.
@@ -82,6 +100,11 @@ def excerpt_notes(excerpt: Excerpt, stand_ins: StandIns) -> Pair:
     keys = dict.fromkeys([prompts.TITLE, *built_in(excerpt.kind).keys], "")
     notes = prompts.format_notes(excerpt.titles, [(point.key, point.text) for point in excerpt.points])
     return prompts.notes(stand_ins.passage(*excerpt.parts), keys, whole=False), stand_ins.hide(notes)
+
+
+def excerpt_marking(excerpt: Excerpt, stand_ins: StandIns) -> Marking:
+    said = (excerpt.transcript[index] for index in excerpt.utterances)
+    return Marking.of(said, (), " ".join(point.text for point in excerpt.points), stand_ins)
 
 
 def excerpt_judgements(excerpt: Excerpt, stand_ins: StandIns, rng: random.Random) -> Iterator[Pair]:

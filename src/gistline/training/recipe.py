@@ -4,7 +4,7 @@ import argparse
 import random
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,13 +14,22 @@ from gistline.evaluation.example import Example
 from gistline.runtime.checkpoint import ADAPTER_FILE, FAST, LARGE, SHIPPED_WEIGHTS, Checkpoint
 from gistline.training.alignment import Aligned, without_gender
 from gistline.training.heads import fit_heads
-from gistline.training.lessons import Lessons, Pair, draft_judgement, excerpt_judgements, excerpt_notes
+from gistline.training.lessons import (
+    Lessons,
+    Marking,
+    Pair,
+    draft_judgement,
+    excerpt_judgements,
+    excerpt_marking,
+    excerpt_notes,
+)
 from gistline.training.sources import Sources
 from gistline.training.tune import Epoch, tune
 from gistline.training.variation import first_names, varied
 
+Lesson = Callable[[Lessons], Iterator[Pair]]
 # The chance that an epoch draws each lesson from a model-written dialogue, beside its notes.
-_LESSONS = {
+_LESSONS: dict[Lesson, float] = {
     Lessons.excerpt: 0.08,
     Lessons.own_keys: 0.1,
     Lessons.brief: 0.35,
@@ -28,6 +37,7 @@ _LESSONS = {
     Lessons.answer: 0.2,
     Lessons.judgements: 0.2,
 }
+_UNMARKED = (Lessons.judgements, Lessons.answer)  # these may not show the whole dialogue, or not begin with it
 _TWINS = "twins-"  # pairs that open alike and end differently teach most for their tokens, so they count double
 
 
@@ -38,42 +48,56 @@ class Mixture:
         """`side_share` thins out all but the twins, for a model that is slow to train."""
         self._sources, self._side_share = sources, side_share
         self._names = first_names(sources.rows)
+        self._stand_ins = cache(StandIns)
 
     def epoch(self, seed: int) -> Epoch:
         rng = random.Random(seed)
         pairs: list[Pair] = []
         replayed: list[Pair] = []
+        markings: dict[str, Marking] = {}
         for row in self._sources.rows:
-            lessons = self._lessons(row, rng)
-            if row["id"].startswith(_TWINS):
-                pairs += [*lessons.notes(), *lessons.contrast(), *self._lessons(row, rng).notes()]
-            elif rng.random() < 1.5 * self._side_share:
-                pairs += lessons.notes()
-            for lesson, chance in _LESSONS.items():
-                if rng.random() > self._side_share:
-                    continue
-                if lesson is Lessons.brief and row["kind"] == "chat":
-                    replayed += [*lessons.brief(), *self._lessons(row, rng).brief()]
-                elif rng.random() < chance:
-                    pairs += lesson(lessons)
+            for lesson in self._drawn(row, rng):
+                lessons = self._lessons(row, rng)
+                taught = list(lesson(lessons))
+                (replayed if lesson is Lessons.brief and row["kind"] == "chat" else pairs).extend(taught)
+                if lesson not in _UNMARKED:
+                    markings |= dict.fromkeys((prompt for prompt, _ in taught), lessons.marking())
         for pool, count in self._pools:
-            drawn = rng.sample(pool, min(round(count * self._side_share), len(pool)))
-            pairs += (self._recast(pair, rng) for pair in drawn)
-        return Epoch(pairs, replayed)
+            for pair in rng.sample(pool, min(round(count * self._side_share), len(pool))):
+                pairs.append(recast := self._recast(pair, rng))
+                if marking := self._excerpts.get(pair):
+                    markings[recast[0]] = marking
+        return Epoch(pairs, replayed, markings)
+
+    def _drawn(self, row: authored.Row, rng: random.Random) -> Iterator[Lesson]:
+        if row["id"].startswith(_TWINS):
+            yield from (Lessons.notes, Lessons.notes, Lessons.contrast)
+        elif rng.random() < 1.5 * self._side_share:
+            yield Lessons.notes
+        for lesson, chance in _LESSONS.items():
+            if lesson is Lessons.brief and row["kind"] == "chat":
+                yield from [lesson, lesson] * (rng.random() < self._side_share)
+            elif rng.random() < chance * self._side_share:
+                yield lesson
 
     def _lessons(self, row: authored.Row, rng: random.Random) -> Lessons:
         return Lessons(authored.example(varied(row, self._names, rng)), rng)
+
+    @cached_property
+    def _excerpts(self) -> dict[Pair, Marking]:
+        excerpts = [(excerpt, self._stand_ins(excerpt.transcript)) for excerpt in self._sources.excerpts]
+        return {excerpt_notes(*excerpt): excerpt_marking(*excerpt) for excerpt in excerpts}
 
     @cached_property
     def _pools(self) -> list[tuple[list[Pair], int]]:
         """Pairs from each public corpus, and how many of them an epoch draws."""
         sources = self._sources
         product = load_corpus("qmsum-product", sources.corpora / "qmsum", sources.split)
-        stand_ins, rng = cache(StandIns), random.Random(0)
-        excerpts = [(excerpt, stand_ins(excerpt.transcript)) for excerpt in sources.excerpts]
+        stand_ins, rng = self._stand_ins, random.Random(0)
+        judged = sources.excerpts[::2]
         return [
-            ([excerpt_notes(*excerpt) for excerpt in excerpts], 900),
-            ([pair for excerpt in excerpts[::2] for pair in excerpt_judgements(*excerpt, rng)], 100),
+            (list(self._excerpts), 900),
+            ([pair for part in judged for pair in excerpt_judgements(part, stand_ins(part.transcript), rng)], 100),
             (
                 [pair for meeting in sources.ami for pair in Aligned(meeting).notes(meeting.points, least=3)],
                 50,
@@ -123,12 +147,12 @@ def main() -> None:
     parser.add_argument("--from-shipped", action="store_true", help="go on from the shipped adapter")
     args = parser.parse_args()
     sources = Sources(Path("data"), args.corpora)
-    pretrained, side_share = (FAST, 1.0) if args.fast else (LARGE, 0.3)
+    pretrained, side_share = (FAST, 1.0) if args.fast else (LARGE, 0.5)
     run = args.run or Path("runs", Path(pretrained.name).name)
     if not (args.fast or run.exists()):
         fit_heads(sources, SHIPPED_WEIGHTS)
     start = Checkpoint(pretrained, pretrained.shipped_adapter if args.from_shipped else None)
-    tune(start, Mixture(sources, side_share).epoch, run, args.minutes)
+    tune(start, Mixture(sources, side_share).epoch, run, args.minutes, marking=not args.fast)
     shutil.copyfile(run / ADAPTER_FILE, pretrained.shipped_adapter)
 
 

@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from gistline.errors import UsageError
-from gistline.files import replacing
+from gistline.files import DRAFTS, replacing
 
 RUN_FILE = "run.json"
 STATE_FILE = "state.safetensors"
 _FORMAT = 1
-_DRAFTS = ".*.part"  # what a kill leaves of a file that was being written
 
 
 def open_run(folder: Path, fingerprint: str) -> dict[str, Any]:
@@ -21,7 +20,7 @@ def open_run(folder: Path, fingerprint: str) -> dict[str, Any]:
             if run.get("data") != fingerprint or run.get("format", _FORMAT) != _FORMAT:
                 raise UsageError(f"{folder} holds an unfinished run on other data or settings. Choose another folder.")
             return run
-        if folder.is_file() or not all(path.match(_DRAFTS) for path in folder.glob("*")):
+        if folder.is_file() or not all(path.match(DRAFTS) for path in folder.glob("*")):
             raise UsageError(f"{folder} is not empty, and training overwrites nothing. Choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         write_json(folder / RUN_FILE, run := {"format": _FORMAT, "data": fingerprint})
@@ -32,7 +31,7 @@ def open_run(folder: Path, fingerprint: str) -> dict[str, Any]:
 
 def close_run(folder: Path) -> None:
     """Remove what only resuming needs. Without its notes, the folder is never trained in again."""
-    for path in (folder / RUN_FILE, folder / STATE_FILE, *folder.glob(_DRAFTS)):
+    for path in (folder / RUN_FILE, folder / STATE_FILE, *folder.glob(DRAFTS)):
         path.unlink(missing_ok=True)
 
 

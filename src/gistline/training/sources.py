@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gistline.evaluation.corpora import authored, load_corpus
 from gistline.evaluation.corpora.chats import labelled_lines
-from gistline.evaluation.example import Example
+from gistline.evaluation.example import Example, LabelledPoint
 from gistline.training.excerpts import Excerpt, LabelledDraft, load_drafts, load_excerpts
 
 # ICSI's test meetings, which QMSum has among its training meetings.
@@ -33,6 +33,16 @@ class Sources:
         """Short dialogues with no label but their kind."""
         rows = map(json.loads, (self.data / "kinds.jsonl").read_bytes().splitlines())
         return [Example(labelled_lines(row["dialogue"].split("\n"), ""), row["kind"], ()) for row in rows]
+
+    @cached_property
+    def foreign(self) -> list[Example]:
+        """Dialogues in other languages, whose points are the turns to quote."""
+        examples = []
+        for row in authored.rows(self.data / "languages", self.split):
+            dialogue = labelled_lines(row["dialogue"].split("\n"), row["id"])
+            points = (LabelledPoint(p["key"], dialogue.turns[p["turn"]].text, (p["turn"],)) for p in row["points"])
+            examples.append(Example(dialogue, row["kind"], (), points=tuple(points)))
+        return examples
 
     @cached_property
     def ami(self) -> list[Example]:

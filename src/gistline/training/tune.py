@@ -2,23 +2,26 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 from sentencepiece import SentencePieceProcessor
-from torch import nn
+from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from gistline.files import replacing
 from gistline.runtime.checkpoint import ADAPTER_FILE, Checkpoint
+from gistline.runtime.marks import MARKER, MARKS, OVERTURNED, WANTED, Spelling
+from gistline.text.words import content_stems
 from gistline.training.adapter import adapted_model, save_adapter, trainable, untuned
-from gistline.training.lessons import Pair
+from gistline.training.lessons import Marking, Pair
 from gistline.training.runs import STATE_FILE
 
 
@@ -26,10 +29,17 @@ class Epoch(NamedTuple):
     pairs: Sequence[Pair]
     # On these the base model is already good, so the adapter mostly learns to agree with it.
     replayed: Sequence[Pair] = ()
+    markings: Mapping[str, Marking] = {}  # by prompt
+
+
+class Encoded(NamedTuple):
+    source: list[int]
+    target: list[int]
+    marks: Tensor  # (source tokens, marks): 0, 1, or NaN where there is no label
 
 
 class Batch(NamedTuple):
-    examples: list[tuple[list[int], list[int]]]  # (source, target) token ids
+    examples: list[Encoded]
     replayed: bool
 
 
@@ -38,6 +48,7 @@ _BATCHES_PER_STEP = 2  # a batch is of like lengths, so mostly of one task; a st
 _WARM_UP_STEPS = 20
 _SAVE_EVERY = 120  # seconds
 _PADDING_LABEL = -100
+_MARKING = 1.5  # the weight of the marks in the loss
 _BASE_SHARE = 0.8  # of a replayed target; the rest is the written one
 
 
@@ -47,13 +58,14 @@ def tune(
     folder: Path,
     minutes: float,
     learning_rate: float = 1.2e-3,
+    marking: bool = False,
 ) -> None:
     """Train until `minutes` are spent, counting earlier runs in `folder`, and leave the adapter there."""
     torch.manual_seed(0)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     dtype = _fastest_dtype(device)
     base = start.base_folder()
-    model = adapted_model(base, start.adapter, dtype).to(device)
+    model = adapted_model(base, start.adapter, dtype, marking=marking).to(device)
     optimizer = torch.optim.AdamW(trainable(model).values(), betas=(0.9, 0.98), fused=True)
     folder.mkdir(parents=True, exist_ok=True)
     step, spent = _resume(model, optimizer, folder / STATE_FILE)
@@ -90,23 +102,36 @@ def _fastest_dtype(device: torch.device) -> torch.dtype:
 def _batches(epoch: Epoch, pieces: SentencePieceProcessor, seed: int) -> Iterator[Batch]:
     batches: list[Batch] = []
     for pairs, replayed in ((epoch.pairs, False), (epoch.replayed, True)):
-        encoded = [tuple(pieces.encode(list(pair), add_eos=True)) for pair in pairs]
-        encoded.sort(key=lambda pair: (len(pair[1]).bit_length(), len(pair[0])))
+        encoded = [_encoded(pair, epoch.markings.get(pair[0]), pieces) for pair in pairs]
+        encoded.sort(key=lambda example: (len(example.target).bit_length(), len(example.source)))
         longest = _BATCH_TOKENS
-        for source, target in encoded:
-            longest = max(longest, size := len(source) + len(target))
+        for example in encoded:
+            longest = max(longest, size := len(example.source) + len(example.target))
             if longest >= _BATCH_TOKENS or longest * (len(batches[-1].examples) + 1) > _BATCH_TOKENS:
                 batches.append(Batch([], replayed))
                 longest = size
-            batches[-1].examples.append((source, target))
+            batches[-1].examples.append(example)
     random.Random(seed).shuffle(batches)
     return iter(batches)
 
 
+def _encoded(pair: Pair, marking: Marking | None, pieces: SentencePieceProcessor) -> Encoded:
+    source, target = pieces.encode(list(pair), add_eos=True)
+    marks = np.full((len(source), len(MARKS)), np.nan, np.float32)
+    if marking:
+        found = Spelling(pieces, source).words_of(text for text, _ in marking.utterances)
+        for (_, is_overturned), words in zip(marking.utterances, found, strict=True):
+            for word, tokens in words:
+                marks[tokens, OVERTURNED] = is_overturned
+                if stems := content_stems(word):
+                    marks[tokens, WANTED] = stems <= marking.wanted
+    return Encoded(source, target, torch.from_numpy(marks))
+
+
 def _backward(model: nn.Module, batch: Batch, device: torch.device, dtype: torch.dtype) -> float:
-    sources, labels = (
-        pad_sequence(list(map(torch.tensor, texts)), True, padding).to(device)
-        for texts, padding in zip(zip(*batch.examples, strict=True), (0, _PADDING_LABEL), strict=True)
+    sources, labels, marks = (
+        pad_sequence(list(map(torch.as_tensor, part)), True, padding).to(device)
+        for part, padding in zip(zip(*batch.examples, strict=True), (0, _PADDING_LABEL, np.nan), strict=True)
     )
     inputs = {"input_ids": sources, "attention_mask": sources != 0, "labels": labels, "use_cache": False}
     with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
@@ -117,6 +142,11 @@ def _backward(model: nn.Module, batch: Batch, device: torch.device, dtype: torch
             with torch.no_grad(), untuned(model):
                 base = model(**inputs).logits[real].float().softmax(-1)
             loss = torch.lerp(loss, nn.functional.cross_entropy(outputs.logits[real].float(), base), _BASE_SHARE)
+    if hasattr(model, MARKER):
+        known = ~marks.isnan()
+        marked = model.get_submodule(MARKER)(outputs.encoder_last_hidden_state.float())
+        missed = nn.functional.binary_cross_entropy_with_logits(marked[known], marks[known], reduction="sum")
+        loss = loss + _MARKING * missed / sources.numel()
     loss.backward()
     return float(loss.detach())
 
