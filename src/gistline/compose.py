@@ -50,10 +50,12 @@ def _title(plan: Plan, draft: Draft, number: int) -> str:
 
 
 def _distinct(plan: Plan, checked: list[Checked]) -> list[Checked]:
-    """Of sentences that say the same, the action stays, or else the first."""
+    """Of sentences that say the same, the action stays, or else the written one, or else the fullest."""
     kept: dict[int, Claim] = {}
-    for place in sorted(range(len(checked)), key=lambda place: checked[place].key != ACTION):
-        claim = Claim.of(checked[place].text, plan.transcript)
+    claims = [Claim.of(sentence.text, plan.transcript) for sentence in checked]
+    ranks = [(told.key != ACTION, told.quoted, -len(claim.stems)) for told, claim in zip(checked, claims, strict=True)]
+    for place in sorted(range(len(checked)), key=ranks.__getitem__):
+        claim = claims[place]
         if not any(_repeats(claim, other, checked[at].key == checked[place].key) for at, other in kept.items()):
             kept[place] = claim
     return [checked[place] for place in sorted(kept)]

@@ -8,6 +8,8 @@ from gistline.engines.quote import QuoteEngine
 from gistline.evidence.completion import completed
 from gistline.evidence.outcomes import Checked, outcomes
 from gistline.evidence.review import review
+from gistline.evidence.second_round import with_additions
+from gistline.plan.omissions import Omissions
 from gistline.plan.planner import Plan
 from gistline.runtime.model import Model
 from gistline.summary import Summary, TurnCounts
@@ -18,17 +20,21 @@ def run(plans: Sequence[Plan], engine: Engine, model: Model | None) -> list[Summ
     """One summary for each plan. The engine gets them together, so that it can batch."""
     writable = [plan for plan in plans if len(plan.transcript) and engine.can_write(plan.language)]
     drafts = engine.draft(writable)
-    written = dict(zip(writable, zip(drafts, review(writable, drafts, model), strict=True), strict=True))
+    reviewed = review(writable, drafts, model)
+    if model:
+        reviewed = with_additions(writable, drafts, reviewed, model)
+    written = dict(zip(writable, zip(drafts, reviewed, strict=True), strict=True))
     summaries = []
     for plan in plans:
         draft, cases = written.get(plan, (Draft(), []))
-        checked = list(outcomes(plan, cases))
+        omissions = Omissions(plan, draft.marks)
+        checked = list(outcomes(omissions, cases))
         if _is_english(plan, draft) and not draft.planned:
-            checked = completed(plan, checked)
+            checked = completed(omissions, checked)
         # To a question, or to a user's own key points, "nothing" is an answer.
         nothing_is_right = plan in written and (plan.question or not (plan.is_general or draft.planned))
         if len(plan.transcript) and not checked and not nothing_is_right:
-            checked = list(outcomes(plan, QuoteEngine().draft([plan])[0].points))
+            checked = list(outcomes(omissions, QuoteEngine().draft([plan])[0].points))
             if cases:
                 draft.notes.append("No written sentence passed the check, so the conversation is quoted.")
         summaries.append(_summary(plan, draft, checked, engine))

@@ -61,6 +61,12 @@ def test_loaders(tmp_path, corpus):
     assert (example.dialogue.id, example.references) == ("1", ("Short.",))
 
 
+def test_aci_benchs_test_file_is_told_from_scores_beside_it(tmp_path):
+    (tmp_path / "clinicalnlp_taskB_test1.csv").write_text(FILES["aci-bench"]["valid.csv"])
+    (tmp_path / "scores_clinicalnlp_taskB_test1.csv").write_text("model,rouge\nbart,40")
+    assert len(load_corpus("aci-bench", tmp_path, "test")) == 1
+
+
 def test_ami_layers(tmp_path):
     meetings = (
         f'<meeting observation="{name}"><speaker nxt_agent="A" role="PM"/></meeting>' for name in ami.meetings("test")

@@ -4,11 +4,16 @@ import random
 from pathlib import Path
 
 import pytest
+import torch
 from safetensors import safe_open
+from sentencepiece import SentencePieceProcessor
 
 from gistline.evaluation.corpora import authored
 from gistline.runtime.checkpoint import FAST, Checkpoint
+from gistline.runtime.marks import OVERTURNED, WANTED
+from gistline.training.adapter import adapted_model
 from gistline.training.heads import fit
+from gistline.training.lessons import Lessons, Marking
 from gistline.training.tune import STATE_FILE, Epoch, tune
 from gistline.training.variation import first_names, varied
 
@@ -43,6 +48,30 @@ def test_tuning_resumes_where_it_stopped(tmp_path):
         with safe_open(tmp_path / STATE_FILE, "pt") as state:
             steps.append(int(state.metadata()["step"]))
     assert steps[0] == steps[1] < steps[2]
+
+
+def test_an_adapter_learns_marks_with_the_writing(tmp_path):
+    prompt = "Ana: Monday. Raj: No, Friday."
+    marking = Marking([("Monday.", True), ("No, Friday.", False)], frozenset({"friday"}))
+    epoch = Epoch([(prompt, "Friday.")], markings={prompt: marking})
+    tune(Checkpoint.shipped(FAST), lambda _: epoch, tmp_path, 0.15, marking=True)
+    model = adapted_model(
+        base := Checkpoint.shipped(FAST).base_folder(), tmp_path / "adapter.safetensors", marking=True
+    )
+    pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
+    source = pieces.encode(prompt, add_eos=True)
+    marks = model.marker(model.encoder(torch.tensor([source])).last_hidden_state)[0]
+    monday, friday = (marks[source.index(*pieces.encode(day))] for day in ("Monday", "Friday"))
+    assert monday[OVERTURNED] > friday[OVERTURNED]
+    assert friday[WANTED] > monday[WANTED]
+
+
+def test_every_lesson_marks_words_of_its_own_prompt():
+    for row in list(authored.rows(DIALOGUES, "train"))[::100]:
+        lessons = Lessons(authored.example(row), random.Random(0))
+        for prompt, target in (*lessons.notes(), *lessons.cued()):
+            assert target
+            assert all(text in prompt for text, _ in lessons.marking().utterances)
 
 
 def test_a_trained_folder_is_an_engine_and_is_never_overwritten(command, examples, tmp_path, monkeypatch):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from gistline.engines.marks import Mark
 from gistline.plan.planner import Plan
+from gistline.runtime.marks import Mark
 
 
 @dataclass(frozen=True)

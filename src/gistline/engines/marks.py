@@ -1,24 +1,15 @@
 """The writer's marks on tokens, gathered for the utterances that it read."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
 from gistline.engines.stand_ins import StandIns
-from gistline.runtime.marks import OVERTURNED, WANTED
+from gistline.runtime.marks import OVERTURNED, WANTED, Mark
 from gistline.runtime.model import MarkedReply
 from gistline.text.words import content_stems
 from gistline.transcript import Transcript
-
-
-@dataclass(frozen=True)
-class Mark:
-    overturned: float  # the chance that a later turn corrects, cancels or refuses the utterance
-    wanted: Mapping[str, float]  # for each of its stems, the chance that a summary needs it
-
-
-Marks = Mapping[int, Mark]  # by utterance
 
 
 def read_marks(
@@ -31,7 +22,7 @@ def read_marks(
     found = reply.source.words_of(stand_ins.hide(transcript[index].text) for index in sources)
     return {
         index: Mark(
-            float(np.mean([chances[tokens, OVERTURNED].mean() for _, tokens in words])),
+            fmean([chances[tokens, OVERTURNED].mean() for _, tokens in words] or [0]),
             {
                 stem: float(chances[tokens, WANTED].mean())
                 for word, tokens in words
@@ -39,5 +30,4 @@ def read_marks(
             },
         )
         for index, words in zip(sources, found, strict=True)
-        if words
     }

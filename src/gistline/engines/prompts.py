@@ -1,11 +1,13 @@
 """What the embedded writer reads and writes. Training and inference both go through here."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import string
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import groupby
 
 from gistline.text.names import whole_words
 from gistline.text.sentences import sentences
+from gistline.text.words import content_stems
 
 TITLE = "title"
 NOTHING = "none"
@@ -17,6 +19,12 @@ def notes(passage: str, keys: Mapping[str, str], *, whole: bool = True) -> str:
     """Ask for every key point at once. `keys` gives a description for those the writer was not taught."""
     wanted = ", ".join(_spoken(key) + (f" ({about})" if about else "") for key, about in keys.items())
     return f"{passage}\n\nWrite notes on {'that dialogue' if whole else 'that excerpt'}: {wanted}."
+
+
+def cue(said: str, stems: Set[str]) -> str:
+    """A key that asks for a sentence on one utterance: those of its words that have these stems."""
+    found = (word.strip(string.punctuation).lower() for word in said.split())
+    return " ".join(dict.fromkeys(word for word in found if content_stems(word) & stems)).replace("_", " ")
 
 
 def brief(passage: str) -> str:

@@ -9,7 +9,7 @@ from gistline.evidence.ground import MAX_EVIDENCE
 from gistline.evidence.quotation import quotation, reads_well
 from gistline.evidence.review import Case
 from gistline.plan.actions import spoken_owner
-from gistline.plan.omissions import omission_chances
+from gistline.plan.omissions import Omissions
 from gistline.plan.planner import Plan
 from gistline.plan.salience import is_question, key_chances
 from gistline.summary import ACTION
@@ -30,7 +30,8 @@ class Checked:
     gist: bool = False
 
 
-def outcomes(plan: Plan, cases: Sequence[Case | DraftPoint]) -> Iterator[Checked]:
+def outcomes(omissions: Omissions, cases: Sequence[Case | DraftPoint]) -> Iterator[Checked]:
+    plan = omissions.plan
     kept = [case for case in cases if isinstance(case, Case) and case.stays]
     told = {case.finding.evidence[0] for case in kept}
     tasks = {index for case in kept if case.point.key == ACTION for index in case.finding.evidence}
@@ -39,7 +40,9 @@ def outcomes(plan: Plan, cases: Sequence[Case | DraftPoint]) -> Iterator[Checked
             yield Checked(case.key, case.text, list(case.sources), quoted=True)
         elif case.stays:
             yield Checked(case.point.key, case.finding.claim.text, case.finding.evidence, gist=case.point.gist)
-        elif (index := _quotable(plan, case, kept)) is not None and (key := quoted_key(plan, case.point.key, index)):
+        elif (index := _quotable(omissions, case, kept)) is not None and (
+            key := quoted_key(plan, case.point.key, index)
+        ):
             if index in tasks or (index in told and key != ACTION):
                 continue
             for text, sources in _joined(
@@ -49,15 +52,15 @@ def outcomes(plan: Plan, cases: Sequence[Case | DraftPoint]) -> Iterator[Checked
                 yield Checked(key, text, sources, quoted=True)
 
 
-def _quotable(plan: Plan, case: Case, kept: list[Case]) -> int | None:
+def _quotable(omissions: Omissions, case: Case, kept: list[Case]) -> int | None:
     """The best utterance behind a rejected sentence, unless it is trivial. A question states little."""
-    cited = case.finding.evidence
+    plan, cited = omissions.plan, case.finding.evidence
     if case.point.gist or not cited:
         return None
     standing = [later for index in cited for later in plan.revised.get(index, [index])]
     is_weighed = plan.language == "en" and not plan.question  # the planner knows no other language
     if is_weighed and plan.length == "full" and plan.is_general and case.point.key != ACTION:
-        worth, least = omission_chances(plan, [other.finding.claim.text for other in kept], standing), _LACKING
+        worth, least = omissions.chances([other.finding.claim.text for other in kept], standing), _LACKING
     else:
         worth, least = plan.weights[standing], _WEIGHTY if is_weighed else 0
     worth *= [_QUESTION if is_question(plan.transcript[index].text) else 1 for index in standing]

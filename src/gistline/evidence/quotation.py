@@ -15,11 +15,15 @@ def quotation(transcript: Transcript, index: int) -> tuple[str, list[int]]:
     is_bare = indexes == [index] and transcript[index].size <= _BARE_REPLY
     if is_bare and index and is_question(transcript[index - 1].text):
         indexes.append(index - 1)
+    return quoted(transcript, indexes), sorted(indexes, key=lambda other: other != index)
+
+
+def quoted(transcript: Transcript, indexes: list[int]) -> str:
     quotes = []
     for speaker, pieces in groupby(transcript.evidence(indexes), lambda said: said.speaker):
         spoken = " ".join(said.text for said in pieces)
         quotes.append(f"{speaker}: “{spoken}”" if speaker else f"“{spoken}”")
-    return " ".join(quotes), sorted(indexes, key=lambda other: other != index)
+    return " ".join(quotes)
 
 
 def reads_well(transcript: Transcript, index: int) -> bool:

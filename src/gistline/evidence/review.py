@@ -21,6 +21,8 @@ from gistline.transcript import Transcript
 
 # The least chance of being right at which a sentence stays.
 _KEEP = 0.42
+# With and without additions. A writer with marks can afford more, as they find what a rejected sentence leaves out.
+_KEEP_MARKED, _KEEP_MARKED_ALONE = 0.7, 0.55
 _KEEP_CONDENSED = 0.22  # a sentence of a short chat's brief sums up many turns, so no quotation stands in for it
 _KEEP_RIVAL = 0.65
 _UNSURE = 0.12  # only this near the limit is the fast model's opinion worth its time
@@ -49,7 +51,7 @@ class Case:
 def review(plans: Sequence[Plan], drafts: Sequence[Draft], model: Model | None) -> list[list[Case | DraftPoint]]:
     """A case for each written sentence. Quotations need no judging, and stay as they are."""
     cases = [
-        [point if point.quoted else _open_case(point, plan, draft.language) for point in draft.points]
+        [point if point.quoted else _open_case(point, plan, draft) for point in draft.points]
         for plan, draft in zip(plans, drafts, strict=True)
     ]
     if model:
@@ -95,8 +97,8 @@ def draft_features(point: DraftPoint, finding: Finding) -> Features:
     }
 
 
-def _open_case(point: DraftPoint, plan: Plan, language: str | None) -> Case:
-    translated = language not in (None, plan.language)
+def _open_case(point: DraftPoint, plan: Plan, draft: Draft) -> Case:
+    translated = draft.language not in (None, plan.language)
     english = plan.language == "en" and not translated
 
     def examined(text: str) -> Finding:
@@ -108,11 +110,19 @@ def _open_case(point: DraftPoint, plan: Plan, language: str | None) -> Case:
     if (finding.missing or _loops(point.text)) and (clause := _LAST_CLAUSE.match(finding.claim.text)):
         shorter = examined(f"{clause[1]}.")
         finding = shorter if shorter.is_exact else finding
-    case = Case(point, finding, _KEEP_CONDENSED if plan.is_short and plan.length == "brief" else _KEEP)
+    case = Case(point, finding, _limit(plan, draft))
     if finding.is_exact and not _loops(finding.claim.text):
         is_judged = english and not point.gist
         case.chance = float(head("draft").chances([draft_features(point, finding)])[0]) if is_judged else 1.0
     return case
+
+
+def _limit(plan: Plan, draft: Draft) -> float:
+    if plan.is_short and plan.length == "brief":
+        return _KEEP_CONDENSED
+    if not draft.marks or plan.question:
+        return _KEEP
+    return _KEEP_MARKED if plan.takes_additions else _KEEP_MARKED_ALONE
 
 
 def _without_stutter(text: str, transcript: Transcript) -> str:

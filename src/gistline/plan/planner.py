@@ -41,6 +41,12 @@ class Plan:
         return self.transcript.size <= WHOLE
 
     @property
+    def takes_additions(self) -> bool:
+        """Whether a sentence that was written without a key point can be filed, and is wanted."""
+        is_filed = self.is_general and all(map(is_built_in, self.template.points))
+        return is_filed and self.is_short and self.length == "full" and not self.question
+
+    @property
     def pace(self) -> Pace:
         return CLOSE if self.template.detailed and self.length == "full" else USUAL
 

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
@@ -10,6 +11,15 @@ MARKER = "marker"  # the adapter's layer that gives the marks
 # Its outputs, as log odds: the token's word belongs in a summary, and a later turn overturns the token's turn.
 WANTED, OVERTURNED = MARKS = range(2)
 _WORD = re.compile(r"\w+(?:'\w+)?")
+
+
+@dataclass(frozen=True)
+class Mark:
+    overturned: float  # the chance that a later turn corrects, cancels or refuses the utterance
+    wanted: Mapping[str, float]  # for each of its stems, the chance that a summary needs it
+
+
+Marks = Mapping[int, Mark]  # by utterance
 
 
 class Spelling:

@@ -80,6 +80,23 @@ class Lessons:
                 points += [(key, point.text) for point in self.example.points if point.key == key]
         yield prompts.notes(self.passage, keys), self._notes(list(self.example.topics.values())[:1], points)
 
+    def cued(self) -> Iterator[Pair]:
+        """A word or two of an utterance ask for the point that it is behind."""
+        transcript, points = self.transcript, {}
+        overturned = {earlier for _, earlier in self.example.revisions}
+        names = content_stems(" ".join(transcript.cast.names.values()))
+        for point in self.example.points:
+            stems = content_stems(point.text) - names
+            others = content_stems(" ".join(other.text for other in self.example.points if other is not point))
+            standing = [i for i in transcript.in_turns(point.evidence) if transcript[i].turn not in overturned]
+            telling = {index: sorted(stems & transcript[index].stems - others) for index in standing}
+            if any(telling.values()) and self.rng.random() < 0.7:
+                (index,) = self.rng.choices(standing, [len(telling[index]) for index in standing])
+                chosen = self.rng.sample(telling[index], min(len(telling[index]), self.rng.choice([1, 2, 2])))
+                points[self.stand_ins.hide(prompts.cue(transcript[index].text, set(chosen)))] = point.text
+        if points := dict(list(points.items())[-3:]):
+            yield prompts.notes(self.passage, dict.fromkeys(points, "")), self._notes([], list(points.items()))
+
     def brief(self) -> Iterator[Pair]:
         yield prompts.brief(self.passage), self.stand_ins.hide(self.example.references[0])
 

@@ -32,6 +32,7 @@ Lesson = Callable[[Lessons], Iterator[Pair]]
 _LESSONS: dict[Lesson, float] = {
     Lessons.excerpt: 0.08,
     Lessons.own_keys: 0.1,
+    Lessons.cued: 0.25,
     Lessons.brief: 0.35,
     Lessons.line: 0.14,
     Lessons.answer: 0.2,
@@ -71,7 +72,7 @@ class Mixture:
 
     def _drawn(self, row: authored.Row, rng: random.Random) -> Iterator[Lesson]:
         if row["id"].startswith(_TWINS):
-            yield from (Lessons.notes, Lessons.notes, Lessons.contrast)
+            yield from (Lessons.notes, Lessons.notes, Lessons.contrast, Lessons.cued)
         elif rng.random() < 1.5 * self._side_share:
             yield Lessons.notes
         for lesson, chance in _LESSONS.items():

@@ -49,6 +49,7 @@ _WARM_UP_STEPS = 20
 _SAVE_EVERY = 120  # seconds
 _PADDING_LABEL = -100
 _MARKING = 1.5  # the weight of the marks in the loss
+_MARKER_PACE = 10  # times the learning rate: it starts from nothing, and T5's states are small
 _BASE_SHARE = 0.8  # of a replayed target; the rest is the written one
 
 
@@ -66,7 +67,11 @@ def tune(
     dtype = _fastest_dtype(device)
     base = start.base_folder()
     model = adapted_model(base, start.adapter, dtype, marking=marking).to(device)
-    optimizer = torch.optim.AdamW(trainable(model).values(), betas=(0.9, 0.98), fused=True)
+    groups = [
+        {"params": [weight], "pace": _MARKER_PACE if name.startswith(MARKER) else 1}
+        for name, weight in trainable(model).items()
+    ]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     folder.mkdir(parents=True, exist_ok=True)
     step, spent = _resume(model, optimizer, folder / STATE_FILE)
     pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
@@ -80,7 +85,8 @@ def tune(
             began = time.monotonic()
             step += 1
             rate = learning_rate * min(1, step / _WARM_UP_STEPS, 1.5 * (1 - spent / budget))
-            optimizer.param_groups[0]["lr"] = rate
+            for weights in optimizer.param_groups:
+                weights["lr"] = rate * weights["pace"]
             loss = sum(_backward(model, batch, device, dtype) for batch in group) / len(group)
             nn.utils.clip_grad_norm_(trainable(model).values(), 1.0)
             optimizer.step()

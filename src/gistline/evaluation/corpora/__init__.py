@@ -33,7 +33,7 @@ CORPORA = {
     "todsum": Corpus(chats.load_todsum, ("train.json", "valid.json", "test.json"), "brief"),
     "visdial": Corpus(chats.load_visdial, ("*train.json", "*val.json", "*test.json"), "line"),
     "mts-dialog": Corpus(medical.load_mts_dialog, ("*Training*.csv", "*Validation*.csv", "*TestSet-1*.csv"), "full"),
-    "aci-bench": Corpus(medical.load_aci_bench, ("train.csv", "valid.csv", "*test1.csv"), "full"),
+    "aci-bench": Corpus(medical.load_aci_bench, ("train.csv", "valid.csv", "clinicalnlp_*_test1.csv"), "full"),
     "primock57": Corpus(medical.load_primock57, ("*.tar.gz",) * 3, "full"),
     "authored": Corpus(authored.load_dialogues, ("dialogues", "dialogues", "no test split"), "full"),
     "traps": Corpus(authored.load_traps, ("traps.jsonl",) * 3, "full"),
