@@ -6,7 +6,7 @@ from collections import Counter
 from gistline.engines.base import Draft
 from gistline.evidence.ground import Claim
 from gistline.evidence.outcomes import Checked
-from gistline.plan.actions import spoken_owner, written_owner
+from gistline.plan.actions import foreign_owner, spoken_owner, written_owner
 from gistline.plan.planner import Plan
 from gistline.plan.questions import subject
 from gistline.summary import ACTION, Point, Topic
@@ -119,8 +119,10 @@ def _most_relevant(plan: Plan, question: str, checked: list[Checked]) -> list[Ch
 def _point(plan: Plan, sentence: Checked, topic: int, language: str) -> Point:
     transcript = plan.transcript
     owner = due = None
-    if sentence.key == ACTION and (plan.language if sentence.quoted else language) != "en":
-        # With no grammar to go by, the owner is the speaker whose name opens the point.
+    if sentence.key == ACTION and sentence.quoted and plan.language != "en":
+        owner = foreign_owner(transcript, sentence.evidence[0])
+    elif sentence.key == ACTION and not sentence.quoted and language != "en":
+        # With no grammar to go by, the owner is the speaker whose name opens the sentence.
         owner = next((label for match, label in transcript.cast.mentions(sentence.text) if not match.start()), None)
     elif sentence.key == ACTION:
         said = transcript[sentence.evidence[0]]

@@ -5,7 +5,7 @@ import pytest
 import gistline
 from gistline import Dialogue, Turn
 from gistline.errors import TemplateError
-from gistline.plan.actions import tasks, written_owner
+from gistline.plan.actions import foreign_owner, tasks, written_owner
 from gistline.plan.filing import refiled
 from gistline.plan.planner import Plan
 from gistline.plan.windows import USUAL
@@ -75,6 +75,12 @@ def test_a_bare_new_value_revises_its_speakers_last():
         "Ana: I'll fetch you on Friday at 5\nRaj: I don't finish until 5:30 sorry\nAna: ok, 6 then\nRaj: works for me"
     )
     assert Plan(Transcript(Dialogue.from_text(talk)), built_in("chat")).revised == {0: [2]}
+
+
+def test_a_request_in_another_language_is_not_its_speakers_task():
+    talk = "Pilar: Nuria, ¿puedes pedir las cajas para la mudanza?\nNuria: Yo me encargo de pedir las cajas mañana."
+    transcript = Transcript(Dialogue.from_text(talk))
+    assert [foreign_owner(transcript, index) for index in (0, 1)] == [None, "Nuria"]
 
 
 def test_each_owner_gets_a_sentence():

@@ -33,6 +33,7 @@ def test_the_person_asked_about_weighs_most(meeting):
     for name in ("Mei", "Raj"):
         best = transcript[int(relevance(transcript, f"What did {name} say about the caterer?").argmax())]
         assert (best.speaker, "caterer" in best.text) == (name, True)
+    assert transcript[int(relevance(transcript, "What did Mei suggest?").argmax())].speaker == "Mei"
     assert share_said(transcript, "Who won the football league?", range(len(transcript))) == 0
 
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from gistline.engines.base import Draft, DraftPoint
 from gistline.evidence.quotation import quotation
-from gistline.plan.foreign import TAUGHT
+from gistline.plan import foreign
 from gistline.plan.planner import Plan
 from gistline.plan.questions import share_said, subject
 from gistline.plan.salience import is_question, key_chances
 from gistline.summary import ACTION, ANSWER
 from gistline.templates import OVERVIEW
 
-_SURE_ACTION, _SURE_FOREIGN_ACTION = 0.5, 0.8  # an invented task costs more than a missed one
+_SURE_ACTION = 0.5  # an invented task costs more than a missed one
 _TRIVIAL = 0.2  # of the weightiest utterance's weight
 _ANSWERED = 0.4  # the share of a question's subject that must have been said
 
@@ -66,10 +66,10 @@ def _choose(plan: Plan) -> list[int]:
             group.append(index + 1)
         if later := plan.revised.get(index):
             group = [max(later, key=lambda i: scores[i])] if plan.length == "line" else group + later
-        room -= (length := sum(len(quotation(transcript, member)[0]) + 1 for member in set(group) - chosen))
-        if chosen and room < 0:
-            room += length
+        length = sum(len(quotation(transcript, member)[0]) + 1 for member in set(group) - chosen)
+        if chosen and length > room:
             continue
+        room -= length
         chosen.update(group)
         covered |= stems
         budget -= sum(sizes[transcript.whole_sentence(member)].sum() for member in group)
@@ -80,10 +80,10 @@ def _keys(plan: Plan, chosen: list[int]) -> list[str | None]:
     keys = plan.template.keys
     if plan.question:
         return [ANSWER] * len(chosen)
-    if plan.length == "line" or plan.language not in ("en", *TAUGHT):
+    if plan.length == "line" or plan.language not in ("en", *foreign.TAUGHT):
         return [OVERVIEW] * len(chosen)
     chances = key_chances(plan.transcript, chosen, plan.template)
     if ACTION in keys:
         column = chances[:, keys.index(ACTION)]
-        column[column < (_SURE_ACTION if plan.language == "en" else _SURE_FOREIGN_ACTION)] = 0
+        column[column < (_SURE_ACTION if plan.language == "en" else foreign.SURE_ACTION)] = 0
     return [keys[int(row.argmax())] if row.any() else None for row in chances]

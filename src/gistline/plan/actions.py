@@ -3,9 +3,13 @@
 import re
 
 from gistline.evidence.facts import facts
+from gistline.heads import head
+from gistline.plan.foreign import SURE_ACTION, TAUGHT
+from gistline.plan.salience import utterance_features
+from gistline.summary import ACTION
 from gistline.text.names import Cast
 from gistline.text.words import word_set, words
-from gistline.transcript import Utterance
+from gistline.transcript import Transcript, Utterance
 
 _SUBJECT = re.compile(r"(?:.*, )??(?:[Tt]he )?([^,]+?)(?:['’]ll| (?:will|is|has|needs|should|must|agreed|can|to))\b")
 # In "Ana said the driver will ..." and "Ana asked Raj to ...", the task is not Ana's.
@@ -40,3 +44,12 @@ def spoken_owner(said: Utterance, cast: Cast) -> str | None:
         if re.match(r",? (?:can|could|will|would|please|you|is going)\b", said.text[match.end() :]):
             return label
     return said.speaker if _UNDERTAKING.intersection(words(said.text)) else None
+
+
+def foreign_owner(transcript: Transcript, index: int) -> str | None:
+    """For a quotation in another language: its speaker, if it is an undertaking and not, say, a request."""
+    if transcript.language not in TAUGHT:
+        return None
+    keys = head("foreign_key")
+    chance = keys.probabilities(utterance_features(transcript, [index]))[0, keys.classes.index(ACTION)]
+    return transcript[index].speaker if chance >= SURE_ACTION else None

@@ -6,6 +6,7 @@ from gistline.heads import Features
 from gistline.transcript import Transcript
 
 TAUGHT = ("de", "es", "fr", "it", "ja", "pt", "ru", "zh")  # in others, only an utterance's place and size say much
+SURE_ACTION = 0.8  # the least chance at which a turn counts as its speaker's undertaking
 _IDEOGRAPHS = "\u2e80"  # from here on, one character can be a word
 
 

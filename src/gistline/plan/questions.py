@@ -43,6 +43,8 @@ def relevance(transcript: Transcript, question: str) -> Floats:
             mentions = np.convolve(said, np.exp(-np.abs(np.arange(-span, span + 1)) / reach))[span:-span]
             row += transcript.rarity(word) ** 1.5 * mentions / (mentions + half)
     asked = transcript.cast.mentioned(question)
+    if asked and subject(transcript, question) <= _FRAME:  # "What did Ana say?"
+        nearness[:] = 1
     by_them = np.array([utterance.speaker in asked for utterance in transcript.utterances])
     return np.asarray(nearness.prod(axis=0) ** 1.5 * np.where(by_them, _OWN_WORDS, 1))
 
