@@ -1,12 +1,13 @@
 """How often `gistline check` agrees with labelled summaries, at its one fixed threshold.
 
-python benchmarks/checker.py FOLDER [SET...] [--fast]    (FOLDER holds faceval/ and summedits/)
+python benchmarks/checker.py FOLDER [SET...] [--fast] [--one-in N]    (FOLDER holds faceval/ and summedits/)
 """
 
 import argparse
 import csv
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from gistline import Dialogue, Summarizer
@@ -39,12 +40,13 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("sets", nargs="*", default=["authored", "faceval", "summedits"])
     parser.add_argument("--fast", action="store_true")
+    parser.add_argument("--one-in", type=int, default=1, metavar="N", help="judge only every Nth summary")
     args = parser.parse_args()
     summarizer = Summarizer(fast=args.fast)
     for name in args.sets:
         labelled = {"authored": authored(), "faceval": faceval(args.folder), "summedits": summedits(args.folder)}[name]
         agreed: dict[bool, list[bool]] = {True: [], False: []}
-        for dialogue, summary, right in labelled:
+        for dialogue, summary, right in islice(labelled, 0, None, args.one_in):
             agreed[right].append(summarizer.check(dialogue, summary).supported == right)
         kept, caught = (100 * sum(agreed[right]) / len(agreed[right]) for right in (True, False))
         print(

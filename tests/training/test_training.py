@@ -12,9 +12,10 @@ from gistline.evaluation.corpora import authored
 from gistline.runtime.checkpoint import FAST, Checkpoint
 from gistline.runtime.marks import OVERTURNED, WANTED
 from gistline.training.adapter import adapted_model
+from gistline.training.epochs import Epoch
 from gistline.training.heads import fit
 from gistline.training.lessons import Lessons, Marking
-from gistline.training.tune import STATE_FILE, Epoch, tune
+from gistline.training.tune import STATE_FILE, tune
 from gistline.training.variation import first_names, varied
 
 DIALOGUES = Path(__file__).parents[2] / "data/dialogues"

@@ -19,11 +19,12 @@ from gistline.summarizer import Summarizer
 from gistline.templates import built_in
 from gistline.text.sentences import sentences
 from gistline.training.alignment import Aligned
+from gistline.training.epochs import Epoch
 from gistline.training.held_out import hold_out, in_a_line, rouge
 from gistline.training.labelling import masked
 from gistline.training.lessons import Lessons, Pair
 from gistline.training.runs import RUN_FILE, close_run, open_run, write_json
-from gistline.training.tune import Epoch, tune
+from gistline.training.tune import tune
 from gistline.transcript import Transcript
 
 _MIN_PAIRS = 5

@@ -13,6 +13,7 @@ from gistline.evaluation.corpora import authored, load_corpus
 from gistline.evaluation.example import Example
 from gistline.runtime.checkpoint import ADAPTER_FILE, FAST, LARGE, SHIPPED_WEIGHTS, Checkpoint
 from gistline.training.alignment import Aligned, without_gender
+from gistline.training.epochs import Epoch
 from gistline.training.heads import fit_heads
 from gistline.training.lessons import (
     Lessons,
@@ -24,7 +25,7 @@ from gistline.training.lessons import (
     excerpt_notes,
 )
 from gistline.training.sources import Sources
-from gistline.training.tune import Epoch, tune
+from gistline.training.tune import tune
 from gistline.training.variation import first_names, varied
 
 Lesson = Callable[[Lessons], Iterator[Pair]]

@@ -1,49 +1,26 @@
 """Tuning the writer's adapter on (prompt, target) pairs, for a set time, resumably."""
 
-import random
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 from sentencepiece import SentencePieceProcessor
-from torch import Tensor, nn
+from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from gistline.files import replacing
 from gistline.runtime.checkpoint import ADAPTER_FILE, Checkpoint
-from gistline.runtime.marks import MARKER, MARKS, OVERTURNED, WANTED, Spelling
-from gistline.text.words import content_stems
+from gistline.runtime.marks import MARKER
 from gistline.training.adapter import adapted_model, save_adapter, trainable, untuned
-from gistline.training.lessons import Marking, Pair
+from gistline.training.epochs import Batch, Epoch, batches_of
 from gistline.training.runs import STATE_FILE
 
-
-class Epoch(NamedTuple):
-    pairs: Sequence[Pair]
-    # On these the base model is already good, so the adapter mostly learns to agree with it.
-    replayed: Sequence[Pair] = ()
-    markings: Mapping[str, Marking] = {}  # by prompt
-
-
-class Encoded(NamedTuple):
-    source: list[int]
-    target: list[int]
-    marks: Tensor  # (source tokens, marks): 0, 1, or NaN where there is no label
-
-
-class Batch(NamedTuple):
-    examples: list[Encoded]
-    replayed: bool
-
-
-_BATCH_TOKENS = 1100
 _BATCHES_PER_STEP = 2  # a batch is of like lengths, so mostly of one task; a step should mix them
 _WARM_UP_STEPS = 20
 _SAVE_EVERY = 120  # seconds
@@ -76,7 +53,7 @@ def tune(
     step, spent = _resume(model, optimizer, folder / STATE_FILE)
     pieces = SentencePieceProcessor(model_file=str(base / "spiece.model"))
     # Seeding by step gives a resumed run fresh batches without replaying the old ones.
-    batches = (batch for seed in count(step) for batch in _batches(epoch(seed), pieces, seed))
+    batches = (batch for seed in count(step) for batch in batches_of(epoch(seed), pieces, seed))
     budget, saved = minutes * 60, spent
     shape = "Training: {percentage:3.0f}%|{bar}| {remaining} left{postfix}"
     with tqdm(total=budget, initial=min(spent, budget), bar_format=shape, mininterval=5) as bar:
@@ -103,35 +80,6 @@ def _fastest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 is several times faster than float32 where the processor has it, and far slower elsewhere."""
     native = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
-
-
-def _batches(epoch: Epoch, pieces: SentencePieceProcessor, seed: int) -> Iterator[Batch]:
-    batches: list[Batch] = []
-    for pairs, replayed in ((epoch.pairs, False), (epoch.replayed, True)):
-        encoded = [_encoded(pair, epoch.markings.get(pair[0]), pieces) for pair in pairs]
-        encoded.sort(key=lambda example: (len(example.target).bit_length(), len(example.source)))
-        longest = _BATCH_TOKENS
-        for example in encoded:
-            longest = max(longest, size := len(example.source) + len(example.target))
-            if longest >= _BATCH_TOKENS or longest * (len(batches[-1].examples) + 1) > _BATCH_TOKENS:
-                batches.append(Batch([], replayed))
-                longest = size
-            batches[-1].examples.append(example)
-    random.Random(seed).shuffle(batches)
-    return iter(batches)
-
-
-def _encoded(pair: Pair, marking: Marking | None, pieces: SentencePieceProcessor) -> Encoded:
-    source, target = pieces.encode(list(pair), add_eos=True)
-    marks = np.full((len(source), len(MARKS)), np.nan, np.float32)
-    if marking:
-        found = Spelling(pieces, source).words_of(text for text, _ in marking.utterances)
-        for (_, is_overturned), words in zip(marking.utterances, found, strict=True):
-            for word, tokens in words:
-                marks[tokens, OVERTURNED] = is_overturned
-                if stems := content_stems(word):
-                    marks[tokens, WANTED] = stems <= marking.wanted
-    return Encoded(source, target, torch.from_numpy(marks))
 
 
 def _backward(model: nn.Module, batch: Batch, device: torch.device, dtype: torch.dtype) -> float:
