@@ -58,7 +58,7 @@ def _quotable(omissions: Omissions, case: Case, kept: list[Case]) -> int | None:
     if case.point.gist or not cited:
         return None
     standing = [later for index in cited for later in plan.revised.get(index, [index])]
-    is_weighed = plan.language == "en" and not plan.question  # the planner knows no other language
+    is_weighed = plan.language == "en" and not plan.question  # the limits were set on English weights
     if is_weighed and plan.length == "full" and plan.is_general and case.point.key != ACTION:
         worth, least = omissions.chances([other.finding.claim.text for other in kept], standing), _LACKING
     else:
